@@ -1,0 +1,1 @@
+"""Starwatch: the bot and its command line."""

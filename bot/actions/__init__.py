@@ -1,0 +1,1 @@
+"""What people ask for, shared by Discord and the terminal."""

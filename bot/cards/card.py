@@ -1,0 +1,108 @@
+"""A message as plain data. Discord and the terminal each render it, and each does its own escaping.
+
+No string here is markup: text from GitHub goes in as it came.
+"""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    text: str
+    style: Literal["plain", "bold", "code", "quiet"] = "plain"
+    url: str | None = None
+    """An address that we built, never one taken from others' text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A channel or role, which Discord shows by its present name. It pings nobody."""
+
+    kind: Literal["channel", "role"]
+    id: int
+
+
+Line = tuple[Span | Mention, ...]
+
+
+def line(*parts: str | Span | Mention) -> Line:
+    return tuple(Span(part) if isinstance(part, str) else part for part in parts)
+
+
+def bold(text: str) -> Span:
+    return Span(text, "bold")
+
+
+def code(text: str) -> Span:
+    return Span(text, "code")
+
+
+def quiet(text: str) -> Span:
+    return Span(text, "quiet")
+
+
+def repo_link(name: str) -> Span:
+    return Span(name, "bold", f"https://github.com/{name}")
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """Lines that stay together. Where a message is too long, whole sections go, the last first."""
+
+    lines: tuple[Line, ...]
+    heading: str | None = None
+    inline: bool = False
+    """Short enough to stand beside its neighbours."""
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    label: str
+    points: tuple[tuple[date, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    """Equal charts draw the same picture, so a chart is its own cache key."""
+
+    title: str
+    alt: str
+    series: tuple[Series, ...]
+    marks: tuple[tuple[date, str], ...] = ()
+    """Releases, on the first series."""
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    action: str
+    """`verb:arguments`, at most 90 characters: all that a click needs, so it outlives a restart."""
+    disabled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    label: str
+    value: str
+    chosen: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    placeholder: str
+    action: str
+    options: tuple[Option, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    title: str
+    sections: tuple[Section, ...] = ()
+    url: str | None = None
+    footer: str | None = None
+    tone: Literal["neutral", "good", "warning", "bad"] = "neutral"
+    chart: Chart | None = None
+    buttons: tuple[Button, ...] = ()
+    menus: tuple[Menu, ...] = ()

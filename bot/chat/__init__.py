@@ -1,0 +1,1 @@
+"""Discord: the client, slash commands, buttons and the sender."""

@@ -1,0 +1,1 @@
+"""The `starwatch` command: parse, call, print."""

@@ -1,0 +1,1 @@
+"""Where facts come from: GitHub, ecosyste.ms, people's files and the demo's sample."""

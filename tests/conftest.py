@@ -1,0 +1,73 @@
+"""What every test gets: no network but loopback, no real settings, a stepped clock and a database."""
+
+import ipaddress
+import os
+import socket
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from bot.clock import SteppedClock
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+def refuse_unless_loopback(host):
+    host = host.decode() if isinstance(host, bytes) else host
+    try:
+        allowed = host in (None, "localhost") or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        allowed = False
+    if not allowed:
+        raise ConnectionRefusedError(f"tests may reach only loopback, not {host}")
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    def guard(method):
+        def guarded(sock, address):
+            if sock.family in (socket.AF_INET, socket.AF_INET6):
+                refuse_unless_loopback(address[0])
+            return method(sock, address)
+
+        return guarded
+
+    def getaddrinfo(host, *args, real=socket.getaddrinfo, **kwargs):
+        refuse_unless_loopback(host)
+        return real(host, *args, **kwargs)
+
+    monkeypatch.setattr(socket.socket, "connect", guard(socket.socket.connect))
+    monkeypatch.setattr(socket.socket, "connect_ex", guard(socket.socket.connect_ex))
+    monkeypatch.setattr(socket, "getaddrinfo", getaddrinfo)
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch, tmp_path):
+    """Keeps a developer's tokens, proxies, `.env` and database out of the tests."""
+    for name in list(os.environ):
+        ours = name.startswith("STARWATCH_") and name != "STARWATCH_TEST_REFERENCE"
+        if ours or name in ("DISCORD_TOKEN", "GITHUB_TOKEN") or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("STARWATCH_DATABASE", str(tmp_path / "starwatch.db"))
+    monkeypatch.setenv("STARWATCH_GITHUB_API_URL", "http://127.0.0.1:9")
+    monkeypatch.setenv("STARWATCH_ECOSYSTEMS", "false")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of official specs, recorded replies and real samples."""
+    folder = os.environ.get("STARWATCH_TEST_REFERENCE")
+    if not folder:
+        pytest.skip("STARWATCH_TEST_REFERENCE does not name the folder of specs and samples")
+    path = Path(__file__).parents[1] / folder
+    assert (path / "specs").is_dir(), f"STARWATCH_TEST_REFERENCE is set, but {path} has no specs"
+    return path
+
+
+@pytest.fixture
+def clock():
+    return SteppedClock(datetime(2026, 9, 21, 12, tzinfo=UTC))
