@@ -1,0 +1,81 @@
+"""`import` and `export`."""
+
+import io
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import typer
+
+from bot.cards.words import plain, plural
+from bot.cli.frame import AsOf, note, progress_bars, with_context
+from bot.sources.files.dates import DateOrder
+
+commands = typer.Typer()
+export = typer.Typer(help="Write scores or history to standard output.", no_args_is_help=True)
+commands.add_typer(export, name="export")
+
+
+class Format(StrEnum):
+    JSON = "json"
+    CSV = "csv"
+
+
+@commands.command("import")
+def import_command(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="CSV, JSON, Markdown or text.")],
+    repo: Annotated[
+        str | None, typer.Option(metavar="OWNER/NAME", help="The repo of rows that name none.")
+    ] = None,
+    date_order: Annotated[
+        DateOrder | None,
+        typer.Option(
+            case_sensitive=False, help="How to read dates like 01/02/2026, if the file cannot tell."
+        ),
+    ] = None,
+) -> None:
+    """Read history tables, ecosyste.ms records or lists of repos. Safe to repeat; raises no alerts."""
+    from bot.actions.importing import import_files
+
+    with progress_bars() as progress:
+        results = with_context(
+            lambda ctx: import_files(ctx, files, repo=repo, date_order=date_order, progress=progress)
+        )
+    for result in results:
+        for text in result.notes:
+            note(f"{result.path}: {text}")
+        repos = plural(result.repos, "repo")
+        what = f"{plural(result.rows, 'row')} for {repos}" if result.rows else f"{repos}, without history"
+        typer.echo(plain(f"{result.path}: imported {what}."))
+    if not all(result.rows for result in results):
+        note("Listed repos get their figures from the running bot, or from `starwatch poll`.")
+
+
+@export.command()
+def scores(
+    as_of: AsOf = None,
+    form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.JSON,
+) -> None:
+    """Every repo with a snapshot on or before the date, in order of name."""
+    from bot.actions.exporting import export_scores_csv, export_scores_json
+
+    write = export_scores_csv if form is Format.CSV else export_scores_json
+    if not with_context(lambda ctx: write(ctx, _utf8_stdout(), as_of)):
+        note(f"No repo has a snapshot {f'on or before {as_of}' if as_of else 'yet'}.")
+
+
+@export.command()
+def history() -> None:
+    """All stored history, as a CSV table that `import` reads. To move a whole bot, use `backup`."""
+    from bot.actions.exporting import export_history
+
+    if not with_context(lambda ctx: export_history(ctx, _utf8_stdout())):
+        note("There is no history yet.")
+
+
+def _utf8_stdout() -> TextIO:
+    """An export is a file's contents, so the console's encoding must not cost it any characters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    return sys.stdout

@@ -1,0 +1,116 @@
+"""Dates as people and their tools spell them."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta
+from enum import StrEnum
+
+_NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})\.?(?:(?:,? +|T)(.+))?")
+_SERIAL = re.compile(r"\d{5}(\.\d+)?")
+_UNIX = re.compile(r"(\d{10})(\d{3}|\.\d+)?")
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+# JavaScript, and so star-history.com, writes "GMT+0200 (zone name)". dateutil would flip that sign.
+_JAVASCRIPT_ZONE = re.compile(r"(?:GMT|UTC) ?([-+][\d:]+)(?: \(.*\))?$")
+_UNREADABLE = "is not a date. Write it like 2026-01-31"
+
+
+class DateOrder(StrEnum):
+    DMY = "dmy"
+    MDY = "mdy"
+    YMD = "ymd"
+
+
+class OpenOrderError(Exception):
+    """The date cannot be read until the order of day and month is known."""
+
+
+def parse_moment(text: str, order: DateOrder | None) -> datetime:
+    """The moment in UTC. A date without a time counts as the day's end. Raises `ValueError` with the fix."""
+    if len(text) > 120:
+        raise ValueError(_UNREADABLE)
+    numeric = _NUMERIC.fullmatch(text)
+    day = _numeric_day(numeric, order) if numeric else None
+    try:
+        if numeric and day:
+            moment = _written(f"{day} {numeric[5]}") if numeric[5] else datetime.combine(day, time.max)
+        elif _SERIAL.fullmatch(text):
+            moment = _SPREADSHEET_EPOCH + timedelta(days=float(text))
+        elif unix := _UNIX.fullmatch(text):
+            moment = datetime.fromtimestamp(int(unix[1]), UTC)
+        else:
+            moment = _written(text)
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except LookupError:
+        raise ValueError("names a time zone that could be several. Give its offset, like +02:00") from None
+    except (ValueError, ArithmeticError):
+        raise ValueError(_UNREADABLE) from None
+
+
+def settle_order(texts: Iterable[str]) -> DateOrder | None:
+    """The one order that fits a file's dates, or `None` if they leave it open."""
+    possible, matters = set(DateOrder), False
+    for text in texts:
+        numeric = _NUMERIC.fullmatch(text.strip())
+        if numeric and len(numeric[1]) <= 2:
+            readings = _readings(numeric)
+            # A date that fits no remaining order is reported, by its line, when it is read.
+            possible = possible & readings.keys() or possible
+            matters = matters or len(set(readings.values())) > 1
+            if len(possible) == 1:
+                return possible.pop()
+    return None if matters else min(possible)
+
+
+def _numeric_day(numeric: re.Match[str], order: DateOrder | None) -> date:
+    readings = _readings(numeric)
+    if not readings:
+        raise ValueError(_UNREADABLE)
+    if len(numeric[1]) > 2:
+        return readings[DateOrder.YMD]
+    if order in readings:
+        return readings[order]
+    if order:
+        raise ValueError(
+            f"does not fit the order {order}, which --date-order or the file's other dates set. "
+            "Write every date the same way"
+        )
+    raise OpenOrderError
+
+
+def _readings(numeric: re.Match[str]) -> dict[DateOrder, date]:
+    readings = {}
+    for order in DateOrder:
+        part = dict(zip(order.value, numeric.group(1, 3, 4), strict=True))
+        if len(part["y"]) in (2, 4) and len(part["d"]) <= 2 and len(part["m"]) <= 2:
+            with suppress(ValueError):
+                year = int(part["y"]) + (2000 if len(part["y"]) == 2 else 0)
+                readings[order] = date(year, int(part["m"]), int(part["d"]))
+    return readings
+
+
+def _written(text: str) -> datetime:
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    from dateutil import parser  # here, since every command loads this module for `DateOrder`
+
+    # dateutil guesses the order of bare numbers, so it gets only dates that leave nothing to guess.
+    if not re.match(r"\d{4}-\d\d-\d\d ", text) and not any(
+        parser.parserinfo().month(word) for word in re.findall(r"[A-Za-z]{3,}", text)
+    ):
+        raise ValueError(text)
+    text = _JAVASCRIPT_ZONE.sub(r"\1", text)
+    # It also fills missing parts from a default: two defaults show that one was missing.
+    first, second = (
+        parser.parse(text, default=datetime.combine(day, time.min), tzinfos=_offset)
+        for day in (date(2000, 1, 1), date(2004, 3, 2))
+    )
+    if first != second:
+        raise ValueError(text)
+    return first
+
+
+def _offset(name: str | None, seconds: int | None) -> int | None:
+    if name and seconds is None:
+        raise LookupError(name)
+    return seconds

@@ -1,0 +1,122 @@
+"""Opens a file as text, unpacked and within the limits."""
+
+import codecs
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+MAX_BYTES = 2 * 1024**3
+MAX_ROW_CHARS = 2_000_000
+# Real tables pack about tenfold. Small files may pack as well as they like.
+MAX_PACKING = 200
+FREELY_UNPACKED_BYTES = 64 * 1024**2
+WINDOWS_ENCODING = "cp1252"
+
+_OTHER_FORMATS = {
+    b"PK\x03\x04": "a workbook or a ZIP archive. Unpack it, or save the sheet as CSV",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook. Save the sheet as CSV",
+    b"SQLite format 3": "a database. Point STARWATCH_DATABASE at it, or run `starwatch export history` on it",
+}
+
+
+class BadFileError(Exception):
+    """What is wrong with a file, and the fix. The caller adds the file's name."""
+
+    def __init__(self, problem: str, line: int | None = None) -> None:
+        super().__init__(problem)
+        self.line = line
+
+
+def quoted(value: object) -> str:
+    """Someone's text for an error message: short, with control characters spelled out."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:59] + "…")
+
+
+def row_too_long(line: int) -> BadFileError:
+    return BadFileError(
+        f"this row is over the limit of {MAX_ROW_CHARS:,} characters. "
+        "Shorten it, or look for a quote that is never closed.",
+        line,
+    )
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """The file's text, seekable, with every kind of line end read as one."""
+    if not path.is_file():
+        what = "this is a folder or a pipe" if path.exists() else "there is no such file"
+        raise BadFileError(f"{what}. Give the path of a saved file.")
+    size = path.stat().st_size
+    if size > MAX_BYTES:
+        raise BadFileError(f"it is over the limit of {MAX_BYTES >> 30} GiB. Split it into several files.")
+    with path.open("rb") as raw:
+        data = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+        try:
+            encoding = _survey(data, min(MAX_BYTES, max(FREELY_UNPACKED_BYTES, size * MAX_PACKING)))
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise BadFileError("the gzip data is damaged or cut short. Fetch or pack it again.") from None
+        data.seek(0)
+        with io.TextIOWrapper(data, encoding=encoding, errors="replace") as text:
+            yield text
+
+
+def _survey(data: io.BufferedIOBase, limit: int) -> str:
+    """Reads to the end for the size and the encoding: one accent in the last row can decide it."""
+    chunk = data.read(1 << 20)
+    for mark, what in _OTHER_FORMATS.items():
+        if chunk.startswith(mark):
+            raise BadFileError(f"this is {what}.")
+    encoding: str = json.detect_encoding(chunk)  # UTF-8, -16 or -32, with or without a byte-order mark
+    decoder = codecs.getincrementaldecoder(encoding)()
+    while chunk:
+        if data.tell() > limit:
+            raise BadFileError(
+                f"it unpacks to more than the limit ({MAX_PACKING} times its size, and "
+                f"{MAX_BYTES >> 30} GiB at most). Unpack it yourself, and split it if need be."
+            )
+        following = data.read(1 << 20)
+        try:
+            if encoding != WINDOWS_ENCODING:
+                decoder.decode(chunk, final=not following)
+        except UnicodeError:
+            if encoding != "utf-8":
+                raise BadFileError("it is not text, or is damaged. Save it again as UTF-8.") from None
+            encoding = WINDOWS_ENCODING
+        chunk = following
+    return encoding
+
+
+class Lines:
+    """A file's lines, counted. A reader calls `end_row` after each row, which may span lines."""
+
+    def __init__(self, text: TextIO) -> None:
+        self._text = text
+        self.number = 0
+        self._row_start = 1
+        self._row_chars = 0
+
+    def __iter__(self) -> Iterator[str]:
+        while line := self._text.readline(MAX_ROW_CHARS + 1):
+            self.number += 1
+            self._row_chars += len(line)
+            if self._row_chars > MAX_ROW_CHARS:
+                raise row_too_long(self._row_start)
+            yield line
+
+    def end_row(self) -> tuple[int, int]:
+        """The row's first line, and its length."""
+        row = self._row_start, self._row_chars
+        self._row_start, self._row_chars = self.number + 1, 0
+        return row
+
+    def singly(self) -> Iterator[str]:
+        """The lines, each a row of its own."""
+        for line in self:
+            self.end_row()
+            yield line

@@ -1,0 +1,203 @@
+"""Writing imported history in bulk, wherever in a repo's past it falls.
+
+A fact is stored only when it changes, but `snapshots.stated` remembers each day on which it was
+reported. So the reports can be unfolded, joined with a file's, and folded again, and the result does
+not depend on which came first.
+"""
+
+import json
+import zlib
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import compress, repeat
+from operator import is_not, ne
+from typing import Any
+
+from bot.store import facts, repos
+from bot.store.codec import day_number, to_date
+from bot.store.sql import Transaction
+
+Series = dict[int, Any]
+"""Values by day number, in order of day."""
+
+_README_LENGTH = facts.FIELDS["readme_length"].number
+_FIELDS_BY_NUMBER = {field.number: field for field in facts.FIELDS.values()}
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    """One repo's rows, made ready before the database is locked."""
+
+    name: str
+    snapshots: list[tuple[int, int | None, int | None, int]]
+    reports: dict[int, Series]
+    """By field number, not yet encoded."""
+    readmes: Series
+    given: Series
+
+
+def prepare(name: str, dates: Sequence[date], columns: Mapping[str, Sequence[Any]]) -> Prepared:
+    """`dates` ascend. Each of a history table's `columns` holds a value, or `None`, for each of them."""
+    days = list(map(day_number, dates))
+    series = {column: _known(days, cells) for column, cells in columns.items()}
+    given, readmes = series.pop("stars_given", {}), series.get("readme", {})
+    named = series | {
+        "github_topics": series.get("topics", {}),
+        "readme_length": {day: len(text) for day, text in readmes.items()},
+    }
+    reports = {field.number: named[name] for name, field in facts.FIELDS.items() if named.get(name)}
+    always = sum(1 << number for number, values in reports.items() if len(values) == len(days))
+    stated = dict.fromkeys(days, always)
+    for number, values in reports.items():
+        if len(values) < len(days):
+            for day in values:
+                stated[day] |= 1 << number
+    unknown = [None] * len(days)
+    stars, forks = columns.get("stars", unknown), columns.get("forks", unknown)
+    snapshots = list(zip(days, stars, forks, stated.values(), strict=True))
+    if given:  # GitHub's history alone is no sign that anyone looked at the repo that day
+        snapshots = [row for row in snapshots if row[0] not in given or row[1:] != (None, None, 0)]
+    return Prepared(name, snapshots, reports, readmes, given)
+
+
+async def save(tx: Transaction, batch: Sequence[Prepared]) -> list[int]:
+    """Returns our id for each. What a repo's newest poll saw stands; elsewhere the file wins."""
+    ids = await _ids(tx, [each.name for each in batch])
+    if len(set(ids)) < len(ids):  # a repo under its old name and its new one
+        return [repo_id for each in batch for repo_id in await save(tx, [each])]
+    polled = {
+        row[0]: row[1]
+        for row in await tx.all(
+            """SELECT repos.id, polled_at / 86400 FROM json_each(?) AS wanted
+               CROSS JOIN repos ON repos.id = wanted.value WHERE polled_at IS NOT NULL""",
+            (json.dumps(ids),),
+        )
+    }
+    pairs = list(zip(ids, batch, strict=True))
+    # Facts go first: they need `stated` as it was before this file.
+    await _save_facts(tx, [pair for pair in pairs if pair[1].reports], polled)
+    await _save_snapshots(tx, pairs, polled)
+    await tx.run_many(
+        """INSERT INTO stars_given SELECT ?1, key, value FROM json_each(?2) WHERE true
+           ON CONFLICT DO UPDATE SET stars = excluded.stars WHERE NOT ?3""",
+        ((repo_id, json.dumps(each.given), repo_id in polled) for repo_id, each in pairs if each.given),
+    )
+    await repos.set_reason(tx, ids, "imported")
+    await repos.touch(tx, ids)
+    return ids
+
+
+async def _ids(tx: Transaction, names: Sequence[str]) -> list[int]:
+    known = await tx.column(
+        "SELECT (SELECT repo_id FROM names WHERE name = value) FROM json_each(?) ORDER BY key",
+        (json.dumps(names),),
+    )
+    return [each or await repos.add_by_name(tx, name) for name, each in zip(names, known, strict=True)]
+
+
+async def _save_snapshots(
+    tx: Transaction, pairs: Sequence[tuple[int, Prepared]], polled: Mapping[int, int]
+) -> None:
+    upsert = """INSERT INTO snapshots VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+                SET stars = coalesce({0}.stars, {1}.stars), forks = coalesce({0}.forks, {1}.forks),
+                    stated = stated | excluded.stated"""
+    ordinary, on_polled_day = [], []
+    for repo_id, each in pairs:
+        rows = [(repo_id, *row) for row in each.snapshots]
+        if repo_id in polled:
+            on_polled_day += [row for row in rows if row[1] == polled[repo_id]]
+            rows = [row for row in rows if row[1] != polled[repo_id]]
+        ordinary += rows
+    await tx.run_many(upsert.format("excluded", "snapshots"), ordinary)
+    await tx.run_many(upsert.format("snapshots", "excluded"), on_polled_day)
+
+
+async def _save_facts(
+    tx: Transaction, pairs: Sequence[tuple[int, Prepared]], polled: Mapping[int, int]
+) -> None:
+    since = {repo_id: each.snapshots[0][0] for repo_id, each in pairs}
+    stated = await _stated(tx, since)
+    stored = await _stored(
+        tx, [(repo_id, n, since[repo_id]) for repo_id, each in pairs for n in each.reports]
+    )
+    dropped, added = [], []
+    for repo_id, each in pairs:
+        for number, reports in each.reports.items():
+            field, old = _FIELDS_BY_NUMBER[number], stored.get((repo_id, number), {})
+            if old:
+                reports = _joined(old, stated[repo_id], number, reports, polled.get(repo_id))
+            new = _changes(reports)
+            dropped += [(repo_id, number, day) for day in old if day not in new]
+            if fresh := {day: value for day, value in new.items() if old.get(day) != value} if old else new:
+                encoded = dict(zip(fresh, map(field.encode, fresh.values()), strict=True))
+                added.append((repo_id, number, json.dumps(encoded, ensure_ascii=False)))
+        if each.readmes:
+            await _save_readmes(tx, repo_id, each.readmes, stated[repo_id], polled.get(repo_id))
+    await tx.run_many("DELETE FROM facts WHERE repo_id = ? AND field = ? AND day = ?", dropped)
+    await tx.run_many("INSERT OR REPLACE INTO facts SELECT ?, ?, key, value FROM json_each(?)", added)
+
+
+async def _save_readmes(
+    tx: Transaction, repo_id: int, reports: Series, stated: Series, polled: int | None
+) -> None:
+    since = min(reports)
+    rows = await tx.all("SELECT day, body FROM readmes WHERE repo_id = ? ORDER BY day", (repo_id,))
+    if rows:
+        old = {day: zlib.decompress(body).decode() for day, body in rows}
+        reports = _joined(old, stated, _README_LENGTH, reports, polled)
+        await tx.run("DELETE FROM readmes WHERE repo_id = ? AND day >= ?", (repo_id, since))
+    for day, text in _changes(reports).items():
+        if day >= since:
+            await facts.save_readme(tx, repo_id, to_date(day), text)
+
+
+async def _stated(tx: Transaction, since: Mapping[int, int]) -> defaultdict[int, Series]:
+    stated: defaultdict[int, Series] = defaultdict(dict)
+    for repo_id, day, bits in await tx.all(
+        """SELECT repo_id, day, stated FROM json_each(?) AS wanted
+           CROSS JOIN snapshots ON repo_id = wanted.value ->> 0 AND day >= wanted.value ->> 1 AND stated""",
+        (json.dumps(list(since.items())),),
+    ):
+        stated[repo_id][day] = bits
+    return stated
+
+
+async def _stored(tx: Transaction, wanted: Sequence[tuple[int, int, int]]) -> dict[tuple[int, int], Series]:
+    """For each repo, field and day: the changes from that day on, and the last one before it."""
+    stored: defaultdict[tuple[int, int], Series] = defaultdict(dict)
+    for repo_id, number, day, value in await tx.all(
+        """WITH wanted AS MATERIALIZED (
+               SELECT value ->> 0 AS id, value ->> 1 AS number, value ->> 2 AS since FROM json_each(?))
+           SELECT repo_id, field, day, value FROM wanted CROSS JOIN facts
+           ON repo_id = id AND field = number AND day >= coalesce(
+               (SELECT max(day) FROM facts WHERE repo_id = id AND field = number AND day < since), since)
+           ORDER BY day""",
+        (json.dumps(wanted),),
+    ):
+        stored[repo_id, number][day] = _FIELDS_BY_NUMBER[number].decode(value)
+    return stored
+
+
+def _known(days: Sequence[int], cells: Sequence[Any]) -> Series:
+    return dict(compress(zip(days, cells, strict=True), map(is_not, cells, repeat(None))))
+
+
+def _changes(reports: Series) -> Series:
+    return dict(compress(reports.items(), map(ne, reports.values(), [None, *reports.values()])))
+
+
+def _joined(changes: Series, stated: Series, number: int, reports: Series, polled: int | None) -> Series:
+    """Every report of a field: those that the stored `changes` stand for, and then the file's."""
+    days, values = list(changes), list(changes.values())
+    earlier = changes | {
+        day: values[bisect_right(days, day) - 1]
+        for day, bits in stated.items()
+        if bits >> number & 1 and day >= days[0]
+    }
+    joined = earlier | reports
+    if polled in earlier:
+        joined[polled] = earlier[polled]
+    return {day: joined[day] for day in sorted(joined)}
