@@ -1,0 +1,60 @@
+"""The GPU generations, cards, vendors, number formats and CUDA version that a repo names."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scoring.topics.taxonomy import Taxonomy
+from scoring.topics.words import fold, split
+
+_MOST_CARDS = 8
+_TARGET = re.compile(
+    r"sm(?<![a-z]sm)[_-]?(\d{2,3})[af]?\b|compute_(\d{2,3})[af]?\b|compute capability\D{1,6}(\d\d?\.\d)"
+)
+_CUDA_VERSION = re.compile(
+    r"cuda(?<![a-z]cuda)(?:[ -]toolkit)?(?: version)?[ :=>≥*`(v-]{0,7}"
+    r"((?:[89](?=\.\d)|1\d)(?:\.\d(?!\d))?)(?![\d%]| ?(?:x|×|gb|times|kernels|streams)\b)"
+)
+_GPU = re.compile(r"gpu|cuda|nvidia|geforce|rocm|radeon|vram|tensor core|显卡")
+_NEARBY = 8  # words
+
+
+class Hardware(NamedTuple):
+    tags: tuple[str, ...]
+    cuda_version: str | None
+    cards: tuple[str, ...]
+
+
+def find_hardware(taxonomy: Taxonomy, texts: Sequence[str]) -> Hardware:
+    """The first CUDA version in `texts` wins, so the most telling text comes first."""
+    text = fold("\n,".join(texts))
+    words = split(text)
+    about_gpus = _GPU.search(text) is not None
+    found = list(taxonomy.mentions.find(words))
+    tags: set[str] = set()
+    cards: dict[int, str] = {}
+    for index, (start, end, mention) in enumerate(found):
+        if mention.needs_gpu and not about_gpus:
+            continue
+        if mention.needs_gpu and not mention.card:
+            # Turing, Pascal and Hopper are much else too, so hardware has to be named close by.
+            others = found[max(index - 1, 0) : index] + found[index + 1 : index + 2]
+            in_company = any(abs(o.start - start) <= _NEARBY and o.meaning.tag != mention.tag for o in others)
+            if not (in_company or _GPU.search(" ".join(words[max(start - _NEARBY, 0) : end + _NEARBY]))):
+                continue
+        tags.add(mention.tag)
+        if mention.card:
+            cards[start] = mention.card  # "RTX 4070 Ti" replaces "RTX 4070"
+
+    targets = {"".join(groups).replace(".", "") for groups in _TARGET.findall(text)}
+    for name, tag in taxonomy.tag_rules.items():
+        for number in targets.intersection(tag.sm):
+            tags.update((name, f"sm{number}"))
+        if name in tags:
+            tags.update(tag.implies)
+    version = _CUDA_VERSION.search(text)
+    return Hardware(
+        tags=tuple(tag for tag in taxonomy.tags if tag in tags),
+        cuda_version=version[1] if version else None,
+        cards=tuple(dict.fromkeys(cards.values()))[:_MOST_CARDS],
+    )

@@ -1,0 +1,158 @@
+"""The topics and tags, and the index of their terms."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from scoring.topics.words import Phrases, fold, spellings
+
+Terms = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """How a topic is recognised. The top of taxonomy.toml explains each field."""
+
+    strong: Terms = ()
+    weak: Terms = ()
+    hints: Terms = ()
+    ignore: Terms = ()
+    platform: Terms = ()
+    subjects: Terms = ()
+    near: Terms = ()
+    name_parts: Terms = ()
+    languages: Terms = ()
+    include: Terms = ()
+    exclude: Terms = ()
+    context: Terms = ("ai",)
+    within: Terms = ()
+    rank: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    key: str
+    title: str
+    description: str = ""
+    aliases: Terms = ()
+    search_topics: Terms = ()
+    """What discovery asks GitHub for, best first, as are the next two."""
+    search_phrases: Terms = ()
+    search_languages: Terms = ()
+    rules: Rules = field(default=Rules(), repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """A GPU generation, a vendor or a number format."""
+
+    words: Terms = ()
+    gpu_words: Terms = ()
+    cards: Terms = ()
+    sm: Terms = ()
+    implies: Terms = ()
+
+
+class Role(Enum):
+    STRONG = auto()
+    WEAK = auto()
+    HINT = auto()
+    IGNORE = auto()
+    PLATFORM = auto()
+    SUBJECT = auto()
+    NEAR = auto()
+    CUE = auto()
+
+
+class Term(NamedTuple):
+    owner: str
+    """A topic's key or, for a cue, the name of its list."""
+    role: Role
+    text: str
+
+
+class Mention(NamedTuple):
+    tag: str
+    needs_gpu: bool
+    card: str | None = None
+
+
+def spelling_key(text: str) -> str:
+    """The same for `Fine tuning`, `#fine-tuning` and `finetuning`."""
+    return re.sub(r"[\s#_-]+", "", fold(text))
+
+
+@dataclass(frozen=True)
+class Taxonomy:
+    topics: Mapping[str, Topic]
+    tag_rules: Mapping[str, Tag] = field(repr=False)
+    cues: Mapping[str, Terms] = field(repr=False)
+    fingerprint: str
+    """Changes whenever a repo's classification might."""
+
+    @cached_property
+    def tags(self) -> tuple[str, ...]:
+        targets = (f"sm{number}" for tag in self.tag_rules.values() for number in tag.sm)
+        return (*self.tag_rules, *targets)
+
+    def resolve(self, text: str) -> str | None:
+        """The key of the topic that has this key, alias or title."""
+        return self._topic_names.get(spelling_key(text))
+
+    def resolve_tag(self, text: str) -> str | None:
+        """The tag of this name, or the generation of this card."""
+        return self._tag_names.get(spelling_key(text))
+
+    @cached_property
+    def _topic_names(self) -> dict[str, str]:
+        topics = self.topics.values()
+        titles = {spelling_key(topic.title): topic.key for topic in topics}
+        return titles | {spelling_key(name): t.key for t in topics for name in (t.key, *t.aliases)}
+
+    @cached_property
+    def _tag_names(self) -> dict[str, str]:
+        cards = {spelling_key(card): name for name, tag in self.tag_rules.items() for card in _all(tag.cards)}
+        return cards | {spelling_key(name): name for name in self.tags}
+
+    # The indexes are built on first use, since most commands classify nothing.
+
+    @cached_property
+    def terms(self) -> Phrases[Term]:
+        lists = [(name, Role.CUE, terms) for name, terms in self.cues.items()]
+        for key, topic in self.topics.items():
+            rules = topic.rules
+            lists += [
+                (key, Role.IGNORE, rules.ignore),
+                (key, Role.STRONG, rules.strong),
+                (key, Role.WEAK, rules.weak),
+                (key, Role.PLATFORM, rules.platform),
+                (key, Role.HINT, rules.hints),
+                (key, Role.SUBJECT, rules.subjects),
+                (key, Role.NEAR, rules.near),
+            ]
+        index = Phrases[Term]()
+        for owner, role, terms in lists:
+            for phrase in _all(terms):
+                index.add(phrase, Term(owner, role, phrase))
+        return index
+
+    @cached_property
+    def mentions(self) -> Phrases[Mention]:
+        index = Phrases[Mention]()
+        for name, tag in self.tag_rules.items():
+            for phrase in _all(tag.words):
+                index.add(phrase, Mention(name, needs_gpu=False))
+            for phrase in _all(tag.gpu_words):
+                index.add(phrase, Mention(name, needs_gpu=True))
+            for card in _all(tag.cards):
+                # "T4" and "A100" name other things too; "RTX 4090" does not.
+                for phrase in dict.fromkeys((card, card.replace(" ", "", 1), card.replace(" ", ""))):
+                    index.add(phrase, Mention(name, needs_gpu=" " not in card, card=card))
+        return index
+
+
+def _all(terms: Iterable[str]) -> list[str]:
+    return [phrase for term in terms for phrase in spellings(term)]
