@@ -1,0 +1,134 @@
+"""The real `GitHub`: batched GraphQL with a token, REST without."""
+
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, timedelta
+from typing import Self
+from urllib.parse import quote
+
+import httpx
+
+from bot.clock import Clock
+from bot.sources.github import SEARCH_PAGE, Answer, Depth, Page, Quota, Ref, Seen, last_whole_day, rest
+from bot.sources.github.batches import Batches
+from bot.sources.github.connection import Connection
+from bot.sources.github.reading import from_rest
+from bot.sources.github.shapes import RestRepo, RestRepos, RestSearch, StarWeeks
+
+WEEKS_A_PAGE = 30
+DAY_SECONDS = 86_400
+
+
+class GitHubClient:
+    def __init__(
+        self, api_url: str, token: str | None, clock: Clock, transport: httpx.AsyncBaseTransport | None = None
+    ) -> None:
+        self.connection = Connection(api_url, token, clock, transport)
+        self._clock = clock
+        self._batches = Batches(self.connection)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.connection.close()
+
+    @property
+    def has_token(self) -> bool:
+        return self.connection.has_token
+
+    def wait(self, quota: Quota) -> float:
+        return self.connection.limits.wait(quota)
+
+    def batch_size(self, depth: Depth) -> int:
+        if self.has_token:
+            return self._batches.sizes[depth]
+        return rest.NAMES_A_SEARCH if depth is Depth.STARS else 1
+
+    async def look(self, refs: Sequence[Ref], depth: Depth) -> list[Answer]:
+        if self.has_token:
+            answers = await self._batches.look(refs, depth)
+        elif depth is Depth.STARS and all(ref.github_id for ref in refs):
+            answers = []
+            for start in range(0, len(refs), rest.NAMES_A_SEARCH):
+                answers += await rest.look_by_search(
+                    self.connection, refs[start : start + rest.NAMES_A_SEARCH]
+                )
+        else:
+            answers = [await rest.look_at_one(self.connection, ref, depth) for ref in refs]
+        if depth is not Depth.COSTLY:
+            return answers
+        return [
+            await rest.with_costly_facts(self.connection, ref, x.observation) if isinstance(x, Seen) else x
+            for ref, x in zip(refs, answers, strict=True)
+        ]
+
+    async def star_history(self, github_id: int, since: date) -> dict[date, int] | None:
+        last = last_whole_day(self._clock.now())
+        given: dict[date, int] = {}
+        for page in range(1, 101):
+            reply = await self.connection.get(
+                f"/repositories/{github_id}/stargazers/history", {"per_page": WEEKS_A_PAGE, "page": page}
+            )
+            weeks = None if reply.status_code in (403, 404) else self.connection.read(reply, StarWeeks)
+            if weeks is None or not weeks.root:
+                return None
+            for week in weeks.root:
+                # A label, not a moment: GitHub does not promise that it is midnight in UTC.
+                sunday = datetime.fromtimestamp(week.week + DAY_SECONDS // 2, UTC).date()
+                given.update((sunday + timedelta(days=n), stars) for n, stars in enumerate(week.days))
+            if "next" not in reply.links or min(given) <= since:
+                break
+        return {day: stars for day, stars in sorted(given.items()) if since <= day <= last}
+
+    async def search(self, query: str, page: int) -> Page:
+        reply = await self.connection.get(
+            "/search/repositories",
+            {
+                "q": f"{query} is:public",
+                "sort": "stars",
+                "order": "desc",
+                "per_page": SEARCH_PAGE,
+                "page": page,
+            },
+            quota=Quota.SEARCH,
+        )
+        found = self.connection.read(reply, RestSearch)
+        if found:
+            return self._page(found.items, more=bool(found.items) and found.total_count > page * SEARCH_PAGE)
+        if reply.status_code == 422:
+            # This query will never be accepted, and must not hold up the others.
+            return Page((), more=False)
+        raise self.connection.failing()
+
+    async def owned_by(self, owner: str, page: int) -> Page | None:
+        return await self._listing(f"/users/{quote(owner, safe='')}/repos", "pushed", page, forks=False)
+
+    async def starred_by(self, user: str, page: int) -> Page | None:
+        return await self._listing(f"/users/{quote(user, safe='')}/starred", "created", page, forks=True)
+
+    async def readme(self, name: str) -> str | None:
+        # The token may be able to read a private repo, whose README must stay private.
+        (answer,) = await self.look([Ref(name)], Depth.STARS)
+        if answer is None:
+            raise self.connection.failing()
+        if not isinstance(answer, Seen):
+            return None
+        reply = await self.connection.get(f"/repos/{answer.observation.name}/readme", headers=rest.RAW)
+        if reply.status_code not in (200, 404):
+            raise self.connection.failing()
+        return reply.text if reply.status_code == 200 else None
+
+    async def _listing(self, path: str, order: str, page: int, *, forks: bool) -> Page | None:
+        reply = await self.connection.get(path, {"sort": order, "per_page": SEARCH_PAGE, "page": page})
+        if reply.status_code == 404:
+            return None
+        listed = self.connection.read(reply, RestRepos)
+        if listed is None:
+            raise self.connection.failing()
+        return self._page(
+            [repo for repo in listed.root if forks or not repo.fork], more="next" in reply.links
+        )
+
+    def _page(self, repos: Sequence[RestRepo], *, more: bool) -> Page:
+        now = self._clock.now()
+        return Page(tuple(from_rest(repo, now) for repo in repos if not repo.private), more)

@@ -1,0 +1,174 @@
+"""Requests to the configured GitHub host, one at a time, with its failures sorted into kinds."""
+
+import asyncio
+import logging
+import re
+from collections import deque
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import httpx
+from pydantic import BaseModel, ValidationError
+
+from bot.clock import Clock
+from bot.errors import ConfigError
+from bot.sources.github import Missing, Quota, Refused, UnavailableError
+from bot.sources.github.limits import Limits
+from bot.sources.http import http_client
+
+log = logging.getLogger(__name__)
+
+API_VERSION = "2022-11-28"
+FAULTS_IN_A_ROW = 5
+"""Fewer may be one repo's trouble; this many are GitHub's."""
+NEW_TOKEN = "Make a new one at https://github.com/settings/tokens (it needs no scopes), or unset it."
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Connection:
+    def __init__(
+        self, api_url: str, token: str | None, clock: Clock, transport: httpx.AsyncBaseTransport | None
+    ) -> None:
+        if token and not re.fullmatch(r"[!-~]+", token):
+            raise ConfigError("GITHUB_TOKEN holds a space or an odd character. Copy it from GitHub again.")
+        headers = {
+            "Accept": "application/vnd.github+json",
+            "X-GitHub-Api-Version": API_VERSION,
+            "X-Github-Next-Global-ID": "1",
+        }
+        if token:
+            headers["Authorization"] = f"Bearer {token}"
+        self.has_token = bool(token)
+        self.clock = clock
+        self.limits = Limits(clock, self.has_token)
+        self.surprises: deque[str] = deque(maxlen=20)
+        """The latest replies that were not as expected."""
+        self._api_url = api_url.rstrip("/")
+        self._http = http_client(headers, transport)
+        self._turn = asyncio.Lock()
+        self._faults = 0
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def get(
+        self,
+        path: str,
+        params: Mapping[str, str | int] | None = None,
+        *,
+        quota: Quota | None = Quota.CORE,
+        headers: Mapping[str, str] | None = None,
+    ) -> httpx.Response:
+        """The reply, whatever its status; a timeout reads as 504. `quota=None` is for what costs none."""
+        reply = await self._send("GET", path, quota, params=params, headers=headers)
+        # Only the path of a redirect is used, so the token cannot be led to another host.
+        moved = re.search(r"/repositories/\d+(/\w+)*(?=$|\?)", reply.headers.get("location", ""))
+        if reply.is_redirect and moved:
+            reply = await self._send("GET", moved[0], quota, params=params, headers=headers)
+        self._faults = self._faults + 1 if reply.is_server_error else 0
+        if self._faults >= FAULTS_IN_A_ROW:
+            self._faults = 0
+            raise self.failing()
+        return reply
+
+    async def query(self, query: str, variables: Mapping[str, object]) -> httpx.Response:
+        return await self._send(
+            "POST", "/graphql", Quota.GRAPHQL, json={"query": query, "variables": variables}
+        )
+
+    def read(self, reply: httpx.Response, shape: type[Model]) -> Model | None:
+        """The body of a 200 reply; None, with a note, for any other status or shape."""
+        if reply.status_code != 200:
+            self.surprise(f"{reply.url.path} answered {reply.status_code} {message_of(reply)}".strip())
+            return None
+        try:
+            return shape.model_validate_json(reply.content)
+        except ValidationError as error:
+            self.misshapen(reply.url.path, error)
+            return None
+
+    def misshapen(self, what: str, error: ValidationError) -> None:
+        first = error.errors()[0]
+        self.surprise(f"{what}: {'.'.join(map(str, first['loc'])) or 'the body'}: {first['msg']}")
+
+    def surprise(self, text: str) -> None:
+        if text not in self.surprises:
+            log.warning("Unexpected reply from GitHub: %r", text)
+        self.surprises.append(text)
+
+    def failing(self) -> UnavailableError:
+        return UnavailableError(
+            "GitHub is giving no usable answers. Try again later; https://www.githubstatus.com lists "
+            "outages, and `starwatch doctor --live` names the call that fails."
+        )
+
+    async def _send(self, method: str, path: str, quota: Quota | None, **options: Any) -> httpx.Response:
+        request = self._http.build_request(method, self._api_url + path, **options)
+        async with self._turn:
+            if quota:
+                self.limits.require(quota)
+            started = self.clock.now()
+            try:
+                reply = await self._http.send(request)
+            except (httpx.ReadTimeout, httpx.ReadError, httpx.RemoteProtocolError, httpx.DecodingError):
+                reply = httpx.Response(504, request=request)
+            except httpx.HTTPError as error:
+                raise UnavailableError(
+                    f"GitHub cannot be reached ({type(error).__name__}). "
+                    "Check the network, any proxy and STARWATCH_GITHUB_API_URL."
+                ) from None
+            if quota is Quota.GRAPHQL:
+                self.limits.note_graphql_time((self.clock.now() - started).total_seconds())
+            if quota:
+                self.limits.note_reply(quota, reply.headers)
+            if _is_limited(reply):
+                self.limits.note_refusal(quota or Quota.CORE, reply.headers)
+                raise self.limits.error(quota or Quota.CORE)
+        self.limits.note_success()
+        if reply.status_code == 401 and self.has_token:
+            raise ConfigError(
+                f"GitHub rejected GITHUB_TOKEN: it is mistyped, expired or revoked. {NEW_TOKEN}"
+            )
+        return reply
+
+
+def message_of(reply: httpx.Response) -> str:
+    try:
+        return str(reply.json()["message"])[:300]
+    except (ValueError, KeyError, TypeError):
+        return ""
+
+
+def _is_limited(reply: httpx.Response) -> bool:
+    if reply.status_code == 403:
+        message = message_of(reply).lower()
+        spent = reply.headers.get("x-ratelimit-remaining") == "0"
+        return spent or "retry-after" in reply.headers or "rate limit" in message or "abuse" in message
+    if reply.status_code == 200 and reply.request.method == "POST" and b'"errors"' in reply.content:
+        try:
+            return any(
+                str(error.get("type")).startswith("RATE_LIMIT")
+                or "secondary rate" in str(error.get("message"))
+                for error in reply.json()["errors"]
+            )
+        except (ValueError, KeyError, TypeError, AttributeError):
+            return False
+    return reply.status_code == 429
+
+
+def refusal(message: str) -> Missing | Refused:
+    """What a refusal that concerns one repo means."""
+    said = message.lower()
+    if "access blocked" in said:
+        return Missing("blocked by GitHub")
+    if "ip allow list" in said:
+        return Refused("Its owner admits only listed IP addresses. Ask them to list this machine's.")
+    if "saml" in said:
+        return Refused("Its owner requires single sign-on. Authorise GITHUB_TOKEN for that organisation.")
+    if "token" in said and "classic" in said and "lifetime" not in said:
+        return Refused("Its owner refuses classic tokens. Use a fine-grained GITHUB_TOKEN.")
+    return Refused(
+        "Its owner's token policy refuses GITHUB_TOKEN. "
+        "Use a classic token, or a fine-grained one that expires within 90 days."
+    )

@@ -1,0 +1,175 @@
+"""Looking at repos through REST: all of it without a token, and the facts that GraphQL lacks with one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+import httpx
+
+from bot.observations import Contributor, Observation
+from bot.sources.github import SEARCH_PAGE, Answer, Depth, Missing, Quota, Ref, Seen
+from bot.sources.github.connection import Connection, message_of, refusal
+from bot.sources.github.queries import NEWEST_RELEASES
+from bot.sources.github.reading import (
+    day_of,
+    from_rest,
+    is_bot,
+    last_human_commit,
+    last_release,
+    releases_from_rest,
+)
+from bot.sources.github.shapes import (
+    Participation,
+    RestCommits,
+    RestContributors,
+    RestReleases,
+    RestRepo,
+    RestSearch,
+)
+from scoring.facts import CommitWeeks
+
+RAW = {"Accept": "application/vnd.github.raw+json"}
+NAMES_A_SEARCH = 25
+TOO_MANY_TO_LIST = 500
+"""GitHub links at most this many authors, and lists none for the very largest repos."""
+TOP_CONTRIBUTORS = 10
+
+
+async def search_by_name(connection: Connection, refs: Sequence[Ref]) -> dict[int | None, RestRepo]:
+    query = " ".join(f"repo:{ref.name}" for ref in refs) + " fork:true"
+    reply = await connection.get(
+        "/search/repositories", {"q": query, "per_page": SEARCH_PAGE}, quota=Quota.SEARCH
+    )
+    # 422 means that none of the names exists any longer.
+    page = None if reply.status_code == 422 else connection.read(reply, RestSearch)
+    return {repo.id: repo for repo in page.items if not repo.private} if page else {}
+
+
+async def look_by_search(connection: Connection, refs: Sequence[Ref]) -> list[Answer]:
+    """Stars without a token. Search has a quota of its own, ten times the other, and takes many names."""
+    found = await search_by_name(connection, refs)
+    answers: list[Answer] = []
+    for ref in refs:
+        if ref.github_id in found:
+            answers.append(Seen(from_rest(found[ref.github_id], connection.clock.now())))
+        elif connection.limits.wait(Quota.CORE):
+            answers.append(None)
+        else:
+            answers.append(await look_at_one(connection, ref, Depth.STARS))
+    return answers
+
+
+async def look_at_one(connection: Connection, ref: Ref, depth: Depth) -> Answer:
+    reply = await connection.get(f"/repositories/{ref.github_id}" if ref.github_id else f"/repos/{ref.name}")
+    if reply.status_code == 404:
+        return Missing()
+    if reply.status_code == 451:
+        return Missing("blocked by GitHub")
+    if reply.status_code == 403 and message_of(reply):
+        return refusal(message_of(reply))
+    repo = connection.read(reply, RestRepo)
+    if repo is None:
+        return None
+    if repo.private:
+        return Missing()
+    observation = from_rest(repo, connection.clock.now())
+    if depth is not Depth.STARS:
+        observation = await _with_releases(connection, observation)
+    if depth is Depth.COSTLY:
+        observation = await _with_commits(connection, observation)
+    return Seen(observation)
+
+
+async def _with_releases(connection: Connection, seen: Observation) -> Observation:
+    reply = await connection.get(f"/repos/{seen.name}/releases", {"per_page": NEWEST_RELEASES})
+    listed = connection.read(reply, RestReleases)
+    if listed is None:
+        return seen
+    releases = releases_from_rest(listed.root)
+    # With more pages, the count is known only to the nearest page: this is the least that it can be.
+    last_page = _last_page(reply)
+    count = (last_page - 1) * NEWEST_RELEASES + 1 if last_page else len(releases)
+    facts = replace(seen.facts, releases=count, last_release=last_release(releases))
+    return replace(seen, releases=releases, facts=facts)
+
+
+async def _with_commits(connection: Connection, seen: Observation) -> Observation:
+    reply = await connection.get(f"/repos/{seen.name}/commits", {"per_page": 100})
+    listed = None if reply.status_code == 409 else connection.read(reply, RestCommits)
+    commits = [
+        (
+            x.commit.committer.date,
+            is_bot(*x.author_names),
+        )
+        for x in (listed.root if listed else ())
+        if x.commit.committer and x.commit.committer.date
+    ]
+    last = day_of(commits[0][0]) if commits else None
+    return replace(
+        seen, facts=replace(seen.facts, last_commit=last, last_human_commit=last_human_commit(commits))
+    )
+
+
+async def with_costly_facts(connection: Connection, ref: Ref, seen: Observation) -> Seen:
+    """Adds the README, contributors and weekly commits. What has not changed is left unsaid."""
+    etags = dict(ref.etags)
+
+    async def get(part: str, headers: dict[str, str], **params: int) -> httpx.Response:
+        # A 304 is free only with a token.
+        known = {"If-None-Match": etags[part]} if part in etags and connection.has_token else {}
+        reply = await connection.get(f"/repos/{seen.name}/{part}", params, headers=headers | known)
+        if reply.status_code != 304:
+            etags.pop(part, None)
+        if reply.status_code == 200 and "etag" in reply.headers and reply.headers["etag"].isascii():
+            etags[part] = reply.headers["etag"]
+        return reply
+
+    readme = await get("readme", RAW)
+    if readme.status_code in (200, 404):
+        text = readme.text if readme.status_code == 200 else ""
+        seen = replace(seen, readme=text, facts=replace(seen.facts, readme_length=len(text)))
+    elif readme.status_code != 304:
+        connection.surprise(f"{readme.url.path} answered {readme.status_code}")
+
+    people = await get("contributors", {}, per_page=100)
+    seen = await _with_contributors(connection, seen, people)
+    if "next" in people.links:
+        # The first page can stay the same while the count grows.
+        etags.pop("contributors", None)
+
+    stats = await connection.get(f"/repos/{seen.name}/stats/participation")
+    weeks = None if stats.status_code in (202, 204) else connection.read(stats, Participation)
+    if weeks and weeks.all:
+        yesterday = seen.at.date() - timedelta(days=1)
+        seen = replace(seen, facts=replace(seen.facts, commit_weeks=CommitWeeks(yesterday, weeks.all)))
+
+    partial = any(reply.status_code == 202 or reply.is_server_error for reply in (readme, people, stats))
+    return Seen(seen, etags, partial)
+
+
+async def _with_contributors(connection: Connection, seen: Observation, reply: httpx.Response) -> Observation:
+    if reply.status_code == 403 and "too large" in message_of(reply):
+        return replace(seen, facts=replace(seen.facts, contributors=TOO_MANY_TO_LIST))
+    listed = None if reply.status_code in (202, 204, 304) else connection.read(reply, RestContributors)
+    everyone = listed.root if listed else []
+    humans = [x for x in everyone if x.login and x.contributions and x.type != "Bot" and not is_bot(x.login)]
+    if not humans:
+        return seen
+    humans.sort(key=lambda person: -person.contributions)
+    count = len(humans)
+    if "next" in reply.links:
+        one_a_page = await connection.get(f"/repos/{seen.name}/contributors", {"per_page": 1})
+        count = max(count, (_last_page(one_a_page) or 0) - (len(everyone) - len(humans)))
+    share = humans[0].contributions / sum(person.contributions for person in humans)
+    return replace(
+        seen,
+        facts=replace(seen.facts, contributors=count, top_author_share=round(share, 2)),
+        contributors=tuple(Contributor(x.login, x.contributions) for x in humans[:TOP_CONTRIBUTORS]),
+    )
+
+
+def _last_page(reply: httpx.Response) -> int | None:
+    """Paging links are read for their numbers and never followed."""
+    found = re.search(r"[?&]page=(\d{1,9})\b", reply.links.get("last", {}).get("url", ""))
+    return int(found[1]) if found else None
