@@ -3,13 +3,18 @@
 import ipaddress
 import os
 import socket
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
+from subprocess import CompletedProcess
 
 import pytest
 from hypothesis import settings
 
+from bot.app import open_context
+from bot.cli import main
 from bot.clock import SteppedClock
+from bot.settings import load_settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -71,3 +76,23 @@ def reference():
 @pytest.fixture
 def clock():
     return SteppedClock(datetime(2026, 9, 21, 12, tzinfo=UTC))
+
+
+@pytest.fixture
+async def ctx(clean_environment, clock):
+    """A context on an empty database. `dataclasses.replace` gives it other settings."""
+    async with open_context(load_settings(), clock) as context:
+        yield context
+
+
+@pytest.fixture
+def starwatch(monkeypatch, capsys):
+    """Runs the command line in this process, on the test's database."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["starwatch", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return CompletedProcess(arguments, ended.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,76 @@
+"""Numbers, dates and others' text, the way every card writes them."""
+
+import unicodedata
+from collections.abc import Sequence
+from datetime import date
+
+UNKNOWN = "—"
+_BARS = "▁▂▃▄▅▆▇█"
+# Joiners hold emoji and Persian words together; every other format character hides or reorders text.
+_JOINERS = "\u200c\u200d"
+
+
+def plain(text: str) -> str:
+    """Without control characters or direction overrides. Line breaks and tabs become spaces."""
+    if text.isprintable():
+        return text
+    return "".join(
+        " " if char.isspace() else char
+        for char in text
+        if char.isspace() or char in _JOINERS or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
+    )
+
+
+def shorten(text: str, limit: int) -> str:
+    """One line of at most `limit` characters, cut at a word where one is near."""
+    text = " ".join(plain(text).split())
+    if len(text) <= limit:
+        return text
+    cut = text[: limit - 1]
+    word = cut.rpartition(" ")[0]
+    return (word if len(word) > limit * 0.7 else cut).rstrip(" ,;:.-") + "…"
+
+
+def count(number: int | None) -> str:
+    """942, 1.2k, 88k, 1.3M."""
+    if number is None:
+        return UNKNOWN
+    size = abs(number)
+    if size < 1000:
+        return str(number)
+    value, unit = (number / 1e3, "k") if size < 999_500 else (number / 1e6, "M")
+    return (f"{value:.1f}".removesuffix(".0") if abs(value) < 9.95 else f"{value:.0f}") + unit
+
+
+def signed(number: float | None) -> str:
+    if number is None:
+        return UNKNOWN
+    return f"{round(number):+,}".replace("-", "−") if round(number) else "0"
+
+
+def score(value: float | None) -> str:
+    return UNKNOWN if value is None else f"{value:.0f}"
+
+
+def plural(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def short_date(day: date, *, year: bool = False) -> str:
+    return f"{day.day} {day:%b}" + (f" {day.year}" if year else "")
+
+
+def ago(day: date, today: date) -> str:
+    days = (today - day).days
+    if days < 2:
+        return "yesterday" if days == 1 else "today"
+    if days < 60:
+        return f"{days} days ago"
+    return f"{round(days / 30.4)} months ago" if days < 730 else f"{days // 365} years ago"
+
+
+def sparkline(gains: Sequence[float | None]) -> str:
+    """One bar a known day. A star or two a day stays low, so that noise does not look like a surge."""
+    known = [max(0.0, gain) for gain in gains if gain is not None]
+    top = max([*known, 5.0])
+    return "".join(_BARS[round(gain / top * (len(_BARS) - 1))] for gain in known)

@@ -1,0 +1,72 @@
+"""What all commands share: the context, common options, JSON and progress bars."""
+
+import asyncio
+import json
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from datetime import date
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from bot.app import open_context
+from bot.cards.words import plain
+from bot.jobs.context import Context
+from bot.jobs.score import Progress
+from bot.settings import load_settings
+
+T = TypeVar("T")
+
+
+def with_context(work: Callable[[Context], Awaitable[T]]) -> T:
+    async def opened() -> T:
+        async with open_context(load_settings()) as ctx:
+            return await work(ctx)
+
+    return asyncio.run(opened())
+
+
+def parse_day(text: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise typer.BadParameter("Write the date as YYYY-MM-DD, such as 2026-09-20.") from None
+
+
+AsOf = Annotated[
+    date | None,
+    typer.Option("--as-of", parser=parse_day, metavar="DATE", help="Use only what was known on this day."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Limit = Annotated[int, typer.Option("--limit", min=1, max=1_000_000, metavar="N", help="How many to show.")]
+
+
+def print_json(value: Any) -> None:
+    # ASCII escapes keep others' control characters away from the terminal.
+    sys.stdout.write(json.dumps(value, indent=2, allow_nan=False) + "\n")
+
+
+def note(text: str) -> None:
+    """Says something that is not a result, on standard error."""
+    sys.stderr.write("".join(plain(line) + "\n" for line in text.split("\n")))
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """A bar for each stage, on standard error, where that is a terminal."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, TaskID
+    from rich.progress import Progress as Bars
+
+    console = Console(stderr=True)
+    columns = (*Bars.get_default_columns(), MofNCompleteColumn())
+    tasks: dict[str, TaskID] = {}
+    with Bars(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
+
+        def show(stage: str, done: int, total: int) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage)
+            bars.update(tasks[stage], completed=done, total=total)
+
+        yield show

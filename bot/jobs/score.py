@@ -1,0 +1,98 @@
+"""From stored history to scores."""
+
+import asyncio
+import hashlib
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from datetime import date
+
+from bot.jobs.context import Context
+from bot.store import facts, records, repos, scores
+from bot.store.records import Record
+from bot.store.scores import Scored
+from bot.store.sql import Transaction
+from scoring.assessment import MODEL_VERSION, assess
+from scoring.topics import classify
+
+# Small enough that a command never waits long behind a scoring pass.
+BATCH = 40
+
+OnScored = Callable[[Transaction, Sequence[Scored]], Awaitable[None]]
+Progress = Callable[[str, int, int], None]
+"""Told what is being done, how much of it is done, and how much there is."""
+
+
+def model_version(ctx: Context) -> str:
+    return f"{MODEL_VERSION}.{ctx.taxonomy.fingerprint}"
+
+
+async def score_repos(ctx: Context, ids: Sequence[int], day: date | None = None) -> list[Scored]:
+    """Scores as of a day, today by default, without storing them. Leaves out repos not yet seen by then."""
+    loaded = await records.load(ctx.db, ids, day or ctx.clock.now().date())
+    known = await scores.stored_labels(ctx.db, ids)
+    result = []
+    for record in loaded:
+        key = _text_key(ctx, record)
+        labels = known.get((record.repo.id, key))
+        if labels is None:
+            has_readme = record.readme_checksum is not None
+            readme = await facts.readme(ctx.db, record.repo.id, record.day) if has_readme else None
+            labels = classify(ctx.taxonomy, record.repo.name, record.facts, readme)
+        result.append(
+            Scored(record, assess(record.stars, record.facts, record.day, record.commits), labels, key)
+        )
+        if len(result) % 8 == 0:
+            await asyncio.sleep(0)
+    return result
+
+
+def _text_key(ctx: Context, record: Record) -> str:
+    known = record.facts
+    text = (record.repo.name, known.description, known.github_topics, known.language, record.readme_checksum)
+    return hashlib.blake2b(repr((ctx.taxonomy.fingerprint, text)).encode(), digest_size=8).hexdigest()
+
+
+async def score_in_batches(
+    ctx: Context, ids: Sequence[int], day: date | None = None
+) -> AsyncIterator[list[Scored]]:
+    for start in range(0, len(ids), BATCH):
+        yield await score_repos(ctx, ids[start : start + BATCH], day)
+
+
+async def score_changed(
+    ctx: Context,
+    on_scored: OnScored | None = None,
+    *,
+    ids: Sequence[int] | None = None,
+    progress: Progress | None = None,
+) -> int:
+    """Stores new scores for the given repos, or for all that changed. Returns how many.
+
+    `on_scored` runs in the transaction that stores each batch.
+    """
+    model = model_version(ctx)
+    if ids is None:
+        ids = await scores.outdated_ids(ctx.db, model)
+    done = 0
+    async for batch in score_in_batches(ctx, ids):
+        if not batch:
+            continue
+        async with ctx.db.transaction() as tx:
+            saved = await scores.save(tx, batch, model)
+            if on_scored:
+                await on_scored(tx, saved)
+        done += len(saved)
+        if progress:
+            progress("Scoring", done, len(ids))
+    return done
+
+
+@asynccontextmanager
+async def rewound(ctx: Context, day: date) -> AsyncIterator[Context]:
+    """A context whose stored scores and labels are those of a past day. The file is not changed."""
+    async with ctx.db.scratch() as (view, temporary):
+        await scores.shadow(temporary)
+        async for batch in score_in_batches(ctx, await repos.indexed_ids(ctx.db), day):
+            await scores.save(temporary, batch, model_version(ctx))
+        yield replace(ctx, db=view)

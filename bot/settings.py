@@ -1,0 +1,156 @@
+"""Settings from the environment and `.env`. Errors name the setting and never show its value."""
+
+import io
+import os
+import re
+from difflib import get_close_matches
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from dotenv.parser import parse_stream
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from bot.errors import ConfigError
+
+PREFIX = "STARWATCH_"
+DiscordId = Annotated[int, Field(gt=0, lt=2**63)]
+_TOKEN = "the token alone, with no spaces or quotes inside"
+_ID_HELP = "in Discord, turn on Developer Mode, right-click it and copy its id"
+
+
+class Settings(BaseSettings):
+    """Each description finishes the sentence "It must be …"."""
+
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, hide_input_in_errors=True)
+
+    discord_token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN", description=_TOKEN)
+    github_token: SecretStr | None = Field(None, validation_alias="GITHUB_TOKEN", description=_TOKEN)
+    database: Path = Field(
+        default_factory=lambda: user_data_path("starwatch", appauthor=False) / "starwatch.db",
+        description="the path of a file",
+    )
+    topics: Annotated[tuple[str, ...], NoDecode] = Field(
+        ("all",), description="`all`, `none`, or topics with commas between them"
+    )
+    topics_file: Path | None = Field(None, description="the path of a TOML file")
+    max_repos: int = Field(5000, ge=1, le=200_000, description="a whole number from 1 to 200000")
+    guilds: Annotated[tuple[DiscordId, ...], NoDecode] = Field(
+        (), description=f"server ids with commas between them ({_ID_HELP})"
+    )
+    operator_channel: DiscordId | None = Field(None, description=f"a channel's id ({_ID_HELP})")
+    github_api_url: str = Field(
+        "https://api.github.com",
+        description="an https:// address with no password or query (http:// only on this machine)",
+    )
+    ecosystems: bool = Field(True, description="true or false")
+
+    @field_validator("topics", "guilds", mode="before")
+    @classmethod
+    def _split(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            return tuple(part.strip() for part in re.split("[,;]", value.lower()) if part.strip())
+        return value
+
+    @field_validator("discord_token", "github_token", mode="before")
+    @classmethod
+    def _header_safe(cls, value: Any) -> Any:
+        # HTTP libraries quote a header that they refuse, which would put the token in a traceback.
+        if isinstance(value, str) and not re.fullmatch(r"[!#-&(-~]+", value := value.strip()):
+            raise ValueError
+        return value
+
+    @field_validator("database", "topics_file")
+    @classmethod
+    def _expand_home(cls, value: Path | None) -> Path | None:
+        return value and Path(os.path.expanduser(value))  # noqa: PTH111 - Path's raises on an unknown user
+
+    @field_validator("github_api_url")
+    @classmethod
+    def _safe_for_a_token(cls, value: str) -> str:
+        url = urlsplit(value.strip())
+        if not url.hostname or url.username or url.query or url.fragment or url.port == 0:
+            raise ValueError
+        if url.scheme != "https" and not (url.scheme == "http" and _is_loopback(url.hostname)):
+            raise ValueError
+        return url.geturl().rstrip("/")
+
+
+def _is_loopback(host: str) -> bool:
+    return host == "localhost" or ip_address(host).is_loopback
+
+
+def setting_names() -> dict[str, str]:
+    """Each variable's name, with the field that it sets."""
+    return {
+        str(info.validation_alias or PREFIX + field.upper()): field
+        for field, info in Settings.model_fields.items()
+    }
+
+
+def load_settings(env_file: Path = Path(".env")) -> Settings:
+    names = setting_names()
+    environment = {key.upper(): value for key, value in os.environ.items()}
+    for key in environment:
+        if key.startswith(PREFIX) and key != "STARWATCH_TEST_REFERENCE":
+            _refuse_typo(key, "the environment")
+    # Arguments outrank the environment in pydantic-settings, so pass only what it leaves unset.
+    from_file: dict[str, Any] = {
+        names[key] if key.startswith(PREFIX) else key: value
+        for key, value in _read_env_file(env_file).items()
+        if key in names and value and not environment.get(key)
+    }
+    try:
+        return Settings(**from_file)
+    except ValidationError as error:
+        places = {str(problem["loc"][0]).lower() for problem in error.errors()}
+        raise ConfigError(
+            " ".join(
+                f"{name} is not valid. It must be {Settings.model_fields[field].description}."
+                for name, field in names.items()
+                if field in places
+            )
+        ) from None
+
+
+def _read_env_file(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        return {}
+    try:
+        raw = path.read_bytes()
+    except OSError as error:
+        raise ConfigError(f"Cannot read {path}: {error.strerror}. Let this user read it.") from None
+    if b"\0" in raw:
+        raise ConfigError(f"{path} is saved as UTF-16. Open it in an editor and save it as UTF-8.")
+    try:
+        text = raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", errors="replace")
+    values = {}
+    for entry in parse_stream(io.StringIO(text, newline=None)):
+        written = entry.original.string
+        number = entry.original.line + written[: len(written) - len(written.lstrip())].count("\n")
+        if entry.error or (entry.key and entry.value is None):
+            raise ConfigError(f"Line {number} of {path} is not a setting. Write it as NAME=value.")
+        if entry.key and entry.value is not None:
+            _refuse_typo(entry.key.upper(), f"line {number} of {path}")
+            values[entry.key.upper()] = entry.value.strip()
+    return values
+
+
+def _refuse_typo(key: str, place: str) -> None:
+    """Other programs' variables pass, since a `.env` is often shared; near misses of ours do not."""
+    names = setting_names()
+    if key in names:
+        return
+    ours = key.startswith(PREFIX)
+    close = get_close_matches(key, names, n=1, cutoff=0.75 if ours else 0.85)
+    if ours and key.removeprefix(PREFIX) in names:
+        close = [key.removeprefix(PREFIX)]
+    if close:
+        raise ConfigError(f"{key} in {place} is not a setting. Did you mean {close[0]}?")
+    if ours:
+        raise ConfigError(f"{key} in {place} is not a setting. The settings are {', '.join(names)}.")

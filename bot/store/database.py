@@ -1,0 +1,100 @@
+"""Opening the database, and whole transactions in it."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
+
+import aiosqlite
+
+from bot.store import migrate
+from bot.store.sql import DatabaseError, Reader, Transaction, damaged, explained, unwritable
+
+LOCK_WAIT_SECONDS = 15
+
+
+class Database(Reader):
+    """Reads see only what is committed, on a connection of their own, so they never wait for a writer."""
+
+    def __init__(self, reader: aiosqlite.Connection, writer: aiosqlite.Connection, path: Path) -> None:
+        super().__init__(reader, path)
+        self._writer = writer
+        # Tasks that share a connection would share its transaction.
+        self._turn = asyncio.Lock()
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Transaction]:
+        """All of it or none. Keep it short, wait on no network inside it, and do not nest it."""
+        async with self._turn:
+            tx = Transaction(self._writer, self.path)
+            try:
+                await tx.run("BEGIN IMMEDIATE")
+                yield tx
+                await tx.run("COMMIT")
+            except BaseException:
+                with suppress(sqlite3.Error):
+                    await self._writer.rollback()
+                raise
+
+    @asynccontextmanager
+    async def scratch(self) -> AsyncIterator[tuple["Database", Transaction]]:
+        """A private view for reading, with the means to write temporary tables that only it sees."""
+        async with _connect(self.path) as connection:
+            view = Database(connection, self._writer, self.path)
+            view._turn = self._turn
+            yield view, Transaction(connection, self.path)
+
+
+@asynccontextmanager
+async def _connect(path: Path) -> AsyncIterator[aiosqlite.Connection]:
+    with explained(path):
+        connection = await aiosqlite.connect(path, isolation_level=None, timeout=LOCK_WAIT_SECONDS)
+    try:
+        connection.row_factory = sqlite3.Row
+        yield connection
+    finally:
+        await connection.close()
+
+
+async def is_intact(db: Reader) -> bool:
+    """Reads every page, so it takes seconds on a large index."""
+    return bool(await db.value("PRAGMA quick_check(1)") == "ok")
+
+
+@asynccontextmanager
+async def open_database(path: Path, *, verify: bool = False) -> AsyncIterator[Database]:
+    """Creates or upgrades the file. One that is newer, foreign or damaged is refused before any write."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise unwritable(path, f"its folder cannot be made ({error.strerror})") from None
+    async with AsyncExitStack() as stack:
+        writer = await stack.enter_async_context(_connect(path))
+        setup = Transaction(writer, path)
+        version = await migrate.checked_version(setup)
+        outdated = version < migrate.newest_version()
+        if (verify or outdated) and not await is_intact(setup):
+            raise damaged(path)
+        await _use_wal(setup)
+        await setup.all("PRAGMA synchronous = NORMAL")
+        await setup.all("PRAGMA journal_size_limit = 33554432")
+        db = Database(await stack.enter_async_context(_connect(path)), writer, path)
+        if outdated:
+            if version:
+                await migrate.back_up_before_upgrade(setup, version)
+            async with db.transaction() as tx:
+                await migrate.upgrade(tx)
+        # Only now, since a migration that rebuilds a table must not set off its cascades.
+        await setup.all("PRAGMA foreign_keys = ON")
+        yield db
+
+
+async def _use_wal(setup: Transaction) -> None:
+    # SQLite does not wait for the lock when it changes this mode, and two first starts can meet here.
+    for _ in range(20):
+        with suppress(DatabaseError):
+            await setup.all("PRAGMA journal_mode = WAL")
+            return
+        await asyncio.sleep(0.1)
+    await setup.all("PRAGMA journal_mode = WAL")

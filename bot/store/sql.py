@@ -1,0 +1,87 @@
+"""Running statements, with SQLite's failures turned into advice."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, cast
+
+import aiosqlite
+
+from bot.errors import ConfigError, StarwatchError
+
+Row = sqlite3.Row
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+
+class DatabaseError(StarwatchError):
+    """The database is busy or its disk is failing. Whole transactions mean that nothing is half done."""
+
+
+def damaged(path: Path) -> ConfigError:
+    return ConfigError(
+        f"{path} is damaged, or is not a Starwatch database. It was left as it is. "
+        "Restore a backup, or set STARWATCH_DATABASE to another file."
+    )
+
+
+def unwritable(path: Path, cause: str) -> ConfigError:
+    return ConfigError(
+        f"Cannot write the database {path}: {cause}. "
+        "Let this user write to the file and its folder, or set STARWATCH_DATABASE to another file."
+    )
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+                raise DatabaseError(f"Another program has locked {path}. Close it and try again.") from None
+            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                raise DatabaseError(
+                    f"The disk that holds {path} is full or failing. Free some space and try again."
+                ) from None
+            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+                raise damaged(path) from None
+            case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+                raise unwritable(path, str(error)) from None
+        raise
+
+
+class Reader:
+    """The database, or a transaction in it: whatever can answer a query."""
+
+    def __init__(self, connection: aiosqlite.Connection, path: Path) -> None:
+        self._connection = connection
+        self.path = path
+
+    async def all(self, sql: str, parameters: Parameters = ()) -> list[Row]:
+        with explained(self.path):
+            return cast(list[Row], await self._connection.execute_fetchall(sql, parameters))
+
+    async def one(self, sql: str, parameters: Parameters = ()) -> Row | None:
+        rows = await self.all(sql, parameters)
+        return rows[0] if rows else None
+
+    async def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        row = await self.one(sql, parameters)
+        return row[0] if row else None
+
+    async def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        return [row[0] for row in await self.all(sql, parameters)]
+
+
+class Transaction(Reader):
+    async def run(self, sql: str, parameters: Parameters = ()) -> int:
+        """Returns how many rows changed."""
+        with explained(self.path):
+            async with self._connection.execute(sql, parameters) as cursor:
+                return cursor.rowcount
+
+    async def run_many(self, sql: str, rows: Iterable[Parameters]) -> None:
+        if rows := list(rows):
+            with explained(self.path):
+                await (await self._connection.executemany(sql, rows)).close()

@@ -1,0 +1,28 @@
+"""Each server's own list of repos."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from bot.store.codec import seconds
+from bot.store.repos import Repo, repo_from
+from bot.store.sql import Reader, Transaction
+
+
+async def add(tx: Transaction, guild_id: int, ids: Iterable[int], now: datetime) -> None:
+    await tx.run_many(
+        "INSERT OR IGNORE INTO watchlist VALUES (?, ?, ?)", ((guild_id, each, seconds(now)) for each in ids)
+    )
+
+
+async def remove(tx: Transaction, guild_id: int, ids: Iterable[int]) -> None:
+    await tx.run_many(
+        "DELETE FROM watchlist WHERE guild_id = ? AND repo_id = ?", ((guild_id, each) for each in ids)
+    )
+
+
+async def of_guild(db: Reader, guild_id: int) -> list[Repo]:
+    rows = await db.all(
+        "SELECT repos.* FROM watchlist JOIN repos ON id = repo_id WHERE guild_id = ? ORDER BY name",
+        (guild_id,),
+    )
+    return [repo_from(row) for row in rows]

@@ -1,0 +1,34 @@
+"""Every score of one repo on one day."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from scoring.breakout import Breakout, breakout_of
+from scoring.durability import MODEL_VERSION as DURABILITY_VERSION
+from scoring.durability import Durability, durability
+from scoring.facts import CommitHistory, Facts, Stars
+from scoring.gains import Gains, gains_of
+from scoring.momentum import MODEL_VERSION as MOMENTUM_VERSION
+from scoring.momentum import Momentum, momentum_of
+from scoring.series import star_series
+
+MODEL_VERSION = f"{MOMENTUM_VERSION}.{DURABILITY_VERSION}"
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    gains: Gains
+    momentum: Momentum
+    breakout: Breakout | None
+    durability: Durability
+
+
+def assess(stars: Stars, facts: Facts, day: date, commits: CommitHistory | None = None) -> Assessment:
+    """`facts` are as they stood on `day`. Later entries in `stars` and `commits` are ignored."""
+    series = star_series(stars, day)
+    return Assessment(
+        gains=gains_of(series),
+        momentum=momentum_of(series, stars, facts),
+        breakout=breakout_of(series) if series.day == day else None,
+        durability=durability(facts, day, commits),
+    )
