@@ -1,0 +1,60 @@
+"""From what someone typed for a topic to the repos that they mean."""
+
+import re
+import unicodedata
+
+from bot.actions.spelling import completions, did_you_mean, near
+from bot.cards.words import shorten
+from bot.errors import InputError, NotFoundError
+from bot.jobs.context import Context
+from bot.store import search
+from bot.store.rankings import ALL, WATCHLIST, Scope, scope_from
+
+
+def topic_spelling(text: str) -> str:
+    """The same for `Flash Attention` and ` #flash-attention `."""
+    tidy = unicodedata.normalize("NFKC", shorten(text, 100)).lower().lstrip("# ")
+    return re.sub(r"[\s_]+", "-", tidy)
+
+
+def scope_spellings(ctx: Context, guild_id: int | None) -> dict[str, str]:
+    """Every name for a scope that needs no database, with the scope's text."""
+    topics = ctx.taxonomy.topics.values()
+    pairs = [("all", ALL.text), *([("watchlist", WATCHLIST.text)] if guild_id is not None else [])]
+    pairs += [(topic.key, topic.key) for topic in topics]
+    pairs += [(topic_spelling(name), topic.key) for topic in topics for name in (topic.title, *topic.aliases)]
+    pairs += [(tag, f"tag:{tag}") for tag in ctx.taxonomy.tags]
+    spellings: dict[str, str] = {}
+    for spelling, text in pairs:
+        spellings.setdefault(spelling, text)
+    return spellings
+
+
+async def resolve_scope(ctx: Context, text: str, guild_id: int | None) -> Scope:
+    """`all`, `watchlist`, a topic or its alias, a tag or a GitHub topic, tried in that order.
+
+    `tag:` or `github:` in front picks that kind alone.
+    """
+    typed = topic_spelling(text)
+    if not typed:
+        raise InputError("Name a topic, such as cuda, or all.")
+    if typed == "all":
+        return ALL
+    if typed == "watchlist":
+        if guild_id is None:
+            raise InputError("A watchlist belongs to a Discord server. Ask there, or try a topic or all.")
+        return WATCHLIST
+    kind, _, word = typed.rpartition(":")
+    if kind in ("", "topic") and (key := ctx.taxonomy.resolve(word)):
+        return scope_from(ctx.taxonomy, key)
+    if kind in ("", "tag") and (tag := ctx.taxonomy.resolve_tag(word)):
+        return scope_from(ctx.taxonomy, f"tag:{tag}")
+    if kind in ("", "github") and await search.is_github_topic(ctx.db, word):
+        return scope_from(ctx.taxonomy, f"github:{word}")
+    close = [each.removeprefix("tag:") for each in completions(word, scope_spellings(ctx, guild_id))]
+    if word and not close:
+        close = near(word, [name for name, _ in await search.github_topics(ctx.db, word[0], 2000)], 3)
+    listing = "starwatch topics" if guild_id is None else "/topics"
+    raise NotFoundError(
+        f"There is no topic “{shorten(text, 60)}”. {did_you_mean(close)}See {listing} for the list."
+    )

@@ -1,0 +1,90 @@
+"""Buttons and menus. Each carries all that its click needs, in a form that old messages rely on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass
+
+from bot.cards import words
+from bot.cards.card import Button, Menu, Option
+from bot.store.rankings import Board, Filters, Order, Standing
+
+ACTION_LIMIT = 90
+MENU_LIMIT = 25
+ORDERS: Mapping[Order, str] = {
+    "momentum": "by momentum",
+    "durability": "by durability",
+    "stars": "by stars",
+    "day": "by stars gained today",
+    "week": "by stars gained this week",
+    "month": "by stars gained this month",
+    "newest": "newest first",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    wanted: int
+    size: int
+    total: int
+    capped: bool = False
+    """There may be more than `total`."""
+
+    @property
+    def last(self) -> int:
+        return max(1, -(-self.total // self.size))
+
+    @property
+    def number(self) -> int:
+        """A list may have shrunk since its button was posted."""
+        return max(1, min(self.wanted, self.last))
+
+    @property
+    def offset(self) -> int:
+        return (self.number - 1) * self.size
+
+    @property
+    def words(self) -> str | None:
+        end = min(self.total, self.offset + self.size)
+        return f"{self.offset + 1:,}–{end:,} of {self.total:,}" if self.last > 1 else None
+
+
+def board_text(board: Board) -> str:
+    filters = ("" if value is None else str(value) for value in astuple(board.filters))
+    return "|".join((board.by, board.scope.text, *filters)).rstrip("|")
+
+
+def read_board(text: str) -> tuple[Order, str, Filters]:
+    """The order, scope and filters in a `board_text`. Raises ValueError if it is not one."""
+    by, scope, language, tag, license, durability, age = (text + "|" * (6 - text.count("|"))).split("|")
+    numbers = (int(each) if each else None for each in (durability, age))
+    return read_order(by), scope, Filters(language or None, tag or None, license or None, *numbers)
+
+
+def read_order(text: str) -> Order:
+    for order in ORDERS:
+        if order == text:
+            return order
+    raise ValueError(text)
+
+
+def page_buttons(verb: str, query: str, page: Page) -> tuple[Button, ...]:
+    """There are none for a query too long to carry."""
+    if page.last == 1 or len(f"{verb}:{page.number + 1}:{query}") > ACTION_LIMIT:
+        return ()
+    return (
+        Button("‹ Previous", f"{verb}:{page.number - 1}:{query}", disabled=page.number == 1),
+        Button("Next ›", f"{verb}:{page.number + 1}:{query}", disabled=page.number == page.last),
+    )
+
+
+def order_menu(board: Board) -> tuple[Menu, ...]:
+    action = f"order:{board_text(board)}"
+    options = (Option(label.capitalize(), order, order == board.by) for order, label in ORDERS.items())
+    return (Menu("Order", action, tuple(options)),) if len(action) <= ACTION_LIMIT else ()
+
+
+def open_menu(rows: Sequence[Standing], offset: int = 0) -> Menu:
+    options = (
+        Option(words.shorten(f"{place}. {each.name}", 100), str(each.repo_id))
+        for place, each in enumerate(rows[:MENU_LIMIT], offset + 1)
+    )
+    return Menu("Open a repo…", "open", tuple(options))
