@@ -32,12 +32,12 @@ class License:
 _Terms = tuple[LicenseClass, str, float | None]
 _PERMISSIVE = (LicenseClass.PERMISSIVE, "permissive licence", 1.0)
 _WEAK = (LicenseClass.COPYLEFT, "weak copyleft: share changes to it", 0.9)
-_STRONG = (LicenseClass.COPYLEFT, "copyleft: share what you ship with it", 0.75)
-_NETWORK = (LicenseClass.COPYLEFT, "network copyleft: share even what you host", 0.65)
+_STRONG = (LicenseClass.COPYLEFT, "copyleft: share what you ship with it", 0.8)
+_NETWORK = (LicenseClass.COPYLEFT, "network copyleft: share even what you host", 0.7)
 _LIMITED = (LicenseClass.RESTRICTED, "licence limits some uses, read it", 0.5)
 _NON_COMMERCIAL = (LicenseClass.RESTRICTED, "non-commercial licence", 0.1)
 _PROPRIETARY = (LicenseClass.RESTRICTED, "proprietary licence", 0.1)
-_UNRECOGNISED = (LicenseClass.UNRECOGNISED, "licence not recognised, read it", 0.75)
+_UNRECOGNISED = (LicenseClass.UNRECOGNISED, "licence not recognised, read it", 0.8)
 _ABSENT = (LicenseClass.NONE, "no licence", 0.0)
 _UNKNOWN = (LicenseClass.UNKNOWN, "licence unknown", None)
 
