@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from bot.actions.spelling import completions, did_you_mean, near
+from bot.actions.spelling import completions, did_you_mean, near, without_hint
 from bot.cards.words import shorten
 from bot.errors import InputError, NotFoundError
 from bot.jobs.context import Context
@@ -13,7 +13,7 @@ from bot.store.rankings import ALL, WATCHLIST, Scope, scope_from
 
 def topic_spelling(text: str) -> str:
     """The same for `Flash Attention` and ` #flash-attention `."""
-    tidy = unicodedata.normalize("NFKC", shorten(text, 100)).lower().lstrip("# ")
+    tidy = unicodedata.normalize("NFKC", without_hint(text)).lower().lstrip("# ")
     return re.sub(r"[\s_]+", "-", tidy)
 
 

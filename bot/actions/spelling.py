@@ -2,6 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from bot.cards.words import shorten
+
+HINT = " · "
+"""Stands between a choice and what explains it."""
+
+
+def without_hint(text: str) -> str:
+    """One line. Discord submits an autocomplete label, hint and all, when a command is edited or repeated."""
+    return shorten(text, 300).partition(HINT)[0]
+
 
 def slips_allowed(text: str) -> int:
     return 0 if len(text) < 3 else 1 if len(text) < 6 else 2 if len(text) < 14 else 3

@@ -196,13 +196,14 @@ def _stars_on(points: Sequence[tuple[date, int]], day: date) -> float:
 def _star_ticks(low: int, high: int) -> tuple[list[int], Callable[[int], str]]:
     """Round counts, and a way to write them that keeps them apart."""
     if high - low < 4:
-        low, high = max(0, low - 1), max(0, low - 1) + 4
+        low -= low != 0
+        high = low + 4
     locator = MaxNLocator(nbins=4, steps=[1, 2, 2.5, 5, 10], integer=True)
     every = [round(tick) for tick in locator.tick_values(low, high)]
     step = every[1] - every[0]
-    ticks = [tick for tick in every if tick >= 0 and low - step / 2 <= tick <= high + step / 3]
+    ticks = [tick for tick in every if (tick >= 0 or low < 0) and low - step / 2 <= tick <= high + step / 3]
     if step % 100 or high < 1000:
-        return ticks, lambda tick: f"{tick:,}"
+        return ticks, lambda tick: f"{tick:,}".replace("-", "−")
     return ticks, lambda tick: f"{tick / 1000:g}k" if tick else "0"
 
 

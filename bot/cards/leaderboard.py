@@ -19,19 +19,17 @@ def row(place: int | None, standing: Standing, by: Order = "momentum", day: date
     name = line(
         *([f"{place}. "] if place else []),
         repo_link(standing.name),
-        "  ",
+        " ",
         figure(f"★ {words.count(standing.stars)}", "stars"),
     )
     bars = words.sparkline(standing.recent_gains)
-    pace = line(
-        figure(_gain(standing, by), "day", "week", "month"), *([f"  {bars}"] if len(bars) > 1 else [])
-    )
+    pace = line(figure(_gain(standing, by), "day", "week", "month"), *([f" {bars}"] if len(bars) > 1 else []))
     scores = line(
         figure(f"momentum {words.score(standing.momentum)}", "momentum"),
         " · ",
         figure(f"durability {words.score(standing.durability)}", "durability"),
     )
-    lines: list[Line] = [(*name, Span("  "), *pace), scores]
+    lines: list[Line] = [(*name, Span(" · "), *pace), scores]
     if notes := _notes(standing, by, day):
         lines[1] += line(" · ", " · ".join(notes))
     if description := words.shorten(standing.description, DESCRIPTION_LIMIT):

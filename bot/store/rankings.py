@@ -203,26 +203,19 @@ async def rank(db: Reader, board: Board, repo_id: int) -> int | None:
     return int(ahead) + 1
 
 
-@dataclass(frozen=True, slots=True)
-class TopicSummary:
-    size: int
-    leader: str
-    momentum: float | None
-
-
-async def topic_summaries(db: Reader, day: date) -> dict[str, TopicSummary]:
-    """By key, for the topics that have a repo on their leaderboard."""
+async def topic_leaders(db: Reader, day: date) -> dict[str, tuple[int, str]]:
+    """The size and leader of each topic that has a repo on its leaderboard."""
     # With max(), SQLite takes `repo_id` from the winning row. Stars break ties, as on the leaderboard.
     rows = await db.all(
-        f"""SELECT label, size, name, momentum FROM (
-                SELECT label, count(*) AS size, scores.repo_id, momentum,
+        f"""SELECT label, size, name FROM (
+                SELECT label, count(*) AS size, scores.repo_id,
                        max(coalesce(momentum, -1) + coalesce(stars, -1) * 1e-13)
                 FROM labels CROSS JOIN scores USING (repo_id)
                 WHERE kind = 'topic' AND {_LISTED} GROUP BY label
             ) CROSS JOIN repos ON id = repo_id""",
         {"day": day_number(day)},
     )
-    return {row[0]: TopicSummary(row[1], row[2], row[3]) for row in rows}
+    return {row[0]: (row[1], row[2]) for row in rows}
 
 
 async def index_size(db: Reader) -> int:

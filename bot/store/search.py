@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from bot.store.rankings import HIDDEN
 from bot.store.sql import Reader
 
+Named = tuple[int, str, int | None]
+"""A repo's id, name and stars."""
+
 # Spelt as in the index `names_by_bare_name`.
 _BARE = "lower(substr(names.name, instr(names.name, '/') + 1))"
 _MOST_TERMS = 12
@@ -60,8 +63,8 @@ async def _by_substrings(db: Reader, terms: Sequence[str], limit: int) -> list[i
     )
 
 
-async def by_name(db: Reader, text: str, limit: int) -> list[tuple[int, str, int | None]]:
-    """Id, name and stars of repos whose name holds the text: those where it starts a part, then by stars.
+async def by_name(db: Reader, text: str, limit: int) -> list[Named]:
+    """Repos whose name holds the text: those where it starts a part, then by stars.
 
     A space, hyphen, dot or underscore stands for any one character.
     """
@@ -75,8 +78,8 @@ async def by_name(db: Reader, text: str, limit: int) -> list[tuple[int, str, int
     return [(row[0], row[1], row[2]) for row in rows]
 
 
-async def by_bare_names(db: Reader, bare: Sequence[str], limit: int) -> list[tuple[int, str, int | None]]:
-    """As `by_name`, for exact names without owners: in the order given, present before former, by stars."""
+async def by_bare_names(db: Reader, bare: Sequence[str], limit: int) -> list[Named]:
+    """For exact names without owners: in the order given, present before former, by stars."""
     rows = await db.all(
         f"""SELECT repos.id, repos.name, stars FROM json_each(?) AS wanted
             CROSS JOIN names INDEXED BY names_by_bare_name ON {_BARE} = lower(wanted.value)
@@ -117,4 +120,14 @@ async def languages(db: Reader) -> list[str]:
     """The commonest first."""
     return await db.column(
         "SELECT language FROM scores WHERE language > '' GROUP BY language ORDER BY count(*) DESC, language"
+    )
+
+
+async def has_snapshot(db: Reader, repo_id: int) -> bool:
+    return bool(await db.value("SELECT 1 FROM snapshots WHERE repo_id = ? LIMIT 1", (repo_id,)))
+
+
+async def is_on_watchlist(db: Reader, guild_id: int, repo_id: int) -> bool:
+    return bool(
+        await db.value("SELECT 1 FROM watchlist WHERE guild_id = ? AND repo_id = ?", (guild_id, repo_id))
     )

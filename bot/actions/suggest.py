@@ -1,0 +1,74 @@
+"""Autocomplete: labels to show, each with the value that choosing it submits."""
+
+from collections.abc import Iterable
+
+from bot.actions.lookup import similar_repos
+from bot.actions.rank import board_day, language_spellings
+from bot.actions.scope import scope_spellings, topic_spelling
+from bot.actions.spelling import HINT, completions, without_hint
+from bot.cards import words
+from bot.jobs.context import Context
+from bot.names import parse_repo_name
+from bot.store import rankings, search
+from bot.store.rankings import ALL, WATCHLIST, Board, Scope, scope_from
+
+MOST = 25
+LONGEST = 100
+Choices = list[tuple[str, str]]
+
+
+def _fitted(choices: Iterable[tuple[str, str]]) -> Choices:
+    by_value = {value: label for label, value in choices if len(value) <= LONGEST}
+    return [(words.shorten(label, LONGEST), value) for value, label in by_value.items()][:MOST]
+
+
+async def scopes(ctx: Context, text: str, guild_id: int | None) -> Choices:
+    typed = topic_spelling(text).rpartition(":")[2]
+    spellings = scope_spellings(ctx, guild_id)
+    # Cards such as "H100" are not among the spellings, but lead to a tag.
+    card = [f"tag:{tag}"] if typed not in spellings and (tag := ctx.taxonomy.resolve_tag(typed)) else []
+    ours = [scope_from(ctx.taxonomy, each) for each in (*card, *completions(typed, spellings))]
+    theirs = await search.github_topics(ctx.db, typed, MOST) if len(typed) > 1 else []
+    choices = [(_scope_label(ctx, each), each.text) for each in ours]
+    choices += [
+        (f"#{topic}{HINT}GitHub topic, {words.plural(size, 'repo')}", f"github:{topic}")
+        for topic, size in theirs
+        if topic not in spellings
+    ]
+    return _fitted(choices)
+
+
+def _scope_label(ctx: Context, scope: Scope) -> str:
+    if scope.kind == "topic":
+        return f"{scope.key}{HINT}{ctx.taxonomy.topics[scope.key].description or scope.title}"
+    meaning = {ALL: "every repo in the index", WATCHLIST: "the repos that this server tracks"}
+    return f"{scope.key}{HINT}{meaning.get(scope, 'tag')}"
+
+
+async def repos(ctx: Context, text: str, guild_id: int | None) -> Choices:
+    """With nothing typed, the server's watchlist and then the leaders."""
+    whole = parse_repo_name(text)
+    typed = whole or without_hint(text)
+    if typed:
+        found = [(name, stars) for _, name, stars in await similar_repos(ctx, typed, MOST)]
+    else:
+        day = await board_day(ctx)
+        rows = await rankings.leaders(ctx.db, Board(WATCHLIST, day, guild_id), MOST)
+        rows += await rankings.leaders(ctx.db, Board(ALL, day), MOST)
+        found = [(each.name, each.stars) for each in rows]
+    choices = [(f"{name}{HINT}★ {words.count(stars)}", name) for name, stars in found]
+    if whole and not any(name.lower().startswith(whole.lower()) for name, _ in found):
+        # Enter takes the first choice, which must not be some other repo with a similar name.
+        choices.insert(0, (whole, whole))
+    return _fitted(choices)
+
+
+async def tags(ctx: Context, text: str) -> Choices:
+    exact = ctx.taxonomy.resolve_tag(text)
+    found = completions(topic_spelling(text), {tag: tag for tag in ctx.taxonomy.tags})
+    return _fitted((tag, tag) for tag in ([exact, *found] if exact else found))
+
+
+async def languages(ctx: Context, text: str) -> Choices:
+    found = completions(words.shorten(text, 60).lower(), await language_spellings(ctx))
+    return _fitted((name, name) for name in found)

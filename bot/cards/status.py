@@ -1,0 +1,103 @@
+"""Freshness, quota, index size and the queue."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from bot.cards import words
+from bot.cards.card import Card, Line, Section, bold, line
+from bot.cards.repo import labelled
+from bot.store.polling import CollectionStatus
+
+_QUOTAS = {"graphql": "GraphQL", "core": "REST", "search": "Search"}
+# Every repo is due at least daily.
+_OVERDUE = timedelta(hours=26)
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    now: datetime
+    collection: CollectionStatus
+    newest: date | None
+    size: int
+    ranked: int
+    filling: bool
+    watched: int | None
+    """This and the next two are for one server, where there is one."""
+    queued: int
+    paused: int
+
+
+def _span(span: timedelta) -> str:
+    minutes = max(0, int(span.total_seconds() // 60))
+    if minutes < 120:
+        return words.plural(minutes, "minute") if minutes else "under a minute"
+    return words.plural(minutes // 60, "hour") if minutes < 48 * 60 else words.plural(minutes // 1440, "day")
+
+
+def status_card(status: Status) -> Card:
+    problems = tuple(_problems(status))
+    sections = (
+        Section(problems, "Needs attention"),
+        Section(tuple(_index(status)), "Index"),
+        Section(tuple(_quotas(status)), "GitHub quota"),
+        Section(tuple(_posts(status)), "Posts"),
+    )
+    return Card(
+        title="Status",
+        sections=tuple(each for each in sections if each.lines),
+        footer=f"{words.short_date(status.now.date(), year=True)}, {status.now:%H:%M} UTC",
+        tone="bad" if status.collection.problem else "warning" if problems else "good",
+    )
+
+
+def _problems(status: Status) -> Iterator[Line]:
+    collection = status.collection
+    if collection.problem:
+        lasted = _span(status.now - (collection.problem_since or status.now))
+        yield line(bold(f"Polling has failed for {lasted}. "), collection.problem)
+    elif collection.polled_at and status.now - collection.polled_at > _OVERDUE:
+        yield line("No repo has been polled for over a day. The operator can run starwatch doctor.")
+    # Their names stay out: another server may be the one that tracks them.
+    if collection.refused:
+        refused = words.plural(len(collection.refused), "repo")
+        yield line(f"The token is refused for {refused}. The operator can run starwatch doctor.")
+    if status.paused:
+        yield line(f"{words.plural(status.paused, 'channel')} cannot be posted to. /subscriptions says why.")
+
+
+def _index(status: Status) -> Iterator[Line]:
+    polled = status.collection.polled_at
+    yield labelled("Last poll", f"{_span(status.now - polled)} ago" if polled else "none yet")
+    yield labelled(
+        "Newest figures", words.short_date(status.newest, year=True) if status.newest else "none yet"
+    )
+    yield labelled("Repos", f"{status.size:,}, with {status.ranked:,} on leaderboards")
+    if status.watched is not None:
+        yield labelled("This server's watchlist", words.plural(status.watched, "repo"))
+    if status.collection.awaiting_history:
+        yield labelled("Waiting for star history", words.plural(status.collection.awaiting_history, "repo"))
+    if status.filling:
+        yield line("Still filling. A topic that you ask for goes first.")
+
+
+def _quotas(status: Status) -> Iterator[Line]:
+    quotas = status.collection.quotas
+    for key, name in _QUOTAS.items():
+        if (quota := quotas.get(key)) and quota.resets_at > status.now:
+            renews = _span(quota.resets_at - status.now)
+            yield labelled(name, f"{quota.remaining:,} of {quota.limit:,} left, renews in {renews}")
+        elif quota:
+            yield labelled(name, f"renewed to {quota.limit:,} since it was last used")
+    if not quotas:
+        yield line("Not known until the first poll.")
+    if status.collection.has_token is False:
+        yield line("With no GITHUB_TOKEN, GitHub allows 60 requests an hour, so the index is small and slow.")
+
+
+def _posts(status: Status) -> Iterator[Line]:
+    yield line(
+        f"{words.plural(status.queued, 'post')} waiting to be sent."
+        if status.queued
+        else "Nothing is waiting to be sent."
+    )

@@ -1,0 +1,216 @@
+"""Commands that read the index: top, repo, compare, search and topics."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.actions import compare as comparing
+from bot.actions import lookup, rank
+from bot.actions import search as searching
+from bot.app import open_github
+from bot.cards.card import Card
+from bot.cards.charts import render_png
+from bot.cards.compare import compare_card
+from bot.cards.repo import View
+from bot.cards.repo_json import repo_json
+from bot.cards.topics import topic_json, topics_card
+from bot.cli.frame import AsJson, AsOf, Limit, note, print_json, with_context
+from bot.errors import NotFoundError, StarwatchError
+from bot.jobs.context import Context
+from bot.jobs.score import rewound, score_in_batches
+from bot.names import parse_repo_name
+from bot.sources.github import GitHub
+from bot.store import rankings
+from bot.store.rankings import Filters, Order
+from scoring.licenses import LicenseClass
+
+commands = typer.Typer()
+
+ChartFile = Annotated[
+    Path | None, typer.Option("--chart", metavar="FILE", dir_okay=False, help="Write the star chart, as PNG.")
+]
+
+
+def _show(card: Card) -> None:
+    from bot.cli.terminal import show
+
+    show(card)
+
+
+@asynccontextmanager
+async def _on(ctx: Context, as_of: date | None) -> AsyncIterator[Context]:
+    if as_of is None:
+        yield ctx
+    else:
+        async with rewound(ctx, as_of) as past:
+            yield past
+
+
+@asynccontextmanager
+async def _github_if_needed(
+    ctx: Context, texts: Sequence[str], as_of: date | None
+) -> AsyncIterator[GitHub | None]:
+    """A look-up cannot add to the past, so with a date there is none."""
+    unknown = [text for text in texts if parse_repo_name(text) and not await lookup.known_repo(ctx, text)]
+    if unknown and as_of is None:
+        async with open_github(ctx) as github:
+            yield github
+    else:
+        yield None
+
+
+async def _print_repos(ctx: Context, ids: Sequence[int], as_of: date | None) -> None:
+    print_json([repo_json(each) async for batch in score_in_batches(ctx, ids, as_of) for each in batch])
+
+
+def _write_chart(card: Card, path: Path) -> None:
+    if card.chart is None:
+        raise StarwatchError("No star counts are known, so there is no chart to write.")
+    picture = render_png(card.chart)
+    try:
+        path.write_bytes(picture)
+    except OSError as error:
+        raise StarwatchError(f"Cannot write {path}: {error.strerror}. Choose another file.") from None
+    note(f"Wrote the chart to {path}.")
+
+
+@commands.command()
+def top(
+    topic: Annotated[str, typer.Argument(help="A topic, alias, tag or GitHub topic, or all.")] = "all",
+    by: Annotated[
+        Order, typer.Option(case_sensitive=False, help="The order. Day, week and month go by stars gained.")
+    ] = "momentum",
+    language: Annotated[str | None, typer.Option(help="Only repos mainly in this language.")] = None,
+    tag: Annotated[
+        str | None, typer.Option(help="Only repos with this tag, such as blackwell or fp8.")
+    ] = None,
+    license: Annotated[
+        LicenseClass | None, typer.Option(case_sensitive=False, help="Only this kind of licence.")
+    ] = None,
+    min_durability: Annotated[
+        int | None, typer.Option(metavar="0-100", help="Only this durable or more.")
+    ] = None,
+    max_age: Annotated[
+        int | None, typer.Option(metavar="DAYS", help="Only repos created this recently.")
+    ] = None,
+    limit: Limit = rank.PAGE_SIZE,
+    as_of: AsOf = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a topic's leaderboard."""
+    filters = Filters(language, tag, license, min_durability, max_age)
+
+    async def work(now: Context) -> None:
+        async with _on(now, as_of) as ctx:
+            board = await rank.board_for(ctx, topic, None, by, filters, as_of)
+            if not await rankings.count(ctx.db, board):
+                note(await rank.why_empty(ctx, board))
+            elif not as_json:
+                _show(await rank.board_page(ctx, board, size=limit))
+            if as_json:
+                await _print_repos(ctx, await rankings.leader_ids(ctx.db, board, limit), as_of)
+
+    with_context(work)
+
+
+@commands.command()
+def repo(
+    name: Annotated[
+        str, typer.Argument(metavar="REPO", help="owner/name, a former or bare name, or a link.")
+    ],
+    view: Annotated[
+        View, typer.Option(case_sensitive=False, help="Which of its cards to show.")
+    ] = "overview",
+    chart: ChartFile = None,
+    as_of: AsOf = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show one repo. One that is not in the index is looked up on GitHub."""
+
+    async def work(ctx: Context) -> Card | None:
+        async with _github_if_needed(ctx, [name], as_of) as github:
+            repo_id = await lookup.find_repo(ctx, github, name, None)
+        if as_json:
+            print_json(repo_json((await lookup.load_profile(ctx, repo_id, as_of)).scored))
+        else:
+            _show(await lookup.repo_view(ctx, repo_id, view, None, as_of))
+        return await lookup.repo_view(ctx, repo_id, "overview", None, as_of) if chart else None
+
+    overview = with_context(work)
+    if chart and overview:
+        _write_chart(overview, chart)
+
+
+@commands.command()
+def compare(
+    names: Annotated[list[str], typer.Argument(metavar="REPO...", help="Two to five repos.")],
+    chart: ChartFile = None,
+    as_of: AsOf = None,
+    as_json: AsJson = False,
+) -> None:
+    """Set two to five repos side by side."""
+
+    async def work(ctx: Context) -> Card:
+        async with _github_if_needed(ctx, names, as_of) as github:
+            profiles = await comparing.profiles(ctx, github, names, None, as_of)
+        card = compare_card(profiles)
+        if as_json:
+            print_json([repo_json(each.scored) for each in profiles])
+        else:
+            _show(card)
+        return card
+
+    card = with_context(work)
+    if chart:
+        _write_chart(card, chart)
+
+
+@commands.command()
+def search(
+    text: Annotated[list[str], typer.Argument(metavar="TEXT...", help="Words that must all appear.")],
+    limit: Limit = rank.PAGE_SIZE,
+    as_of: AsOf = None,
+    as_json: AsJson = False,
+) -> None:
+    """Search names, descriptions and topics."""
+    query = " ".join(text)
+
+    async def work(now: Context) -> None:
+        async with _on(now, as_of) as ctx:
+            if as_json:
+                await _print_repos(ctx, await searching.matching_ids(ctx, query, limit), as_of)
+                return
+            try:
+                _show(await searching.search(ctx, query, size=limit))
+            except NotFoundError as nothing:
+                note(str(nothing))
+
+    with_context(work)
+
+
+@commands.command()
+def topics(
+    limit: Annotated[
+        int | None, typer.Option("--limit", min=1, metavar="N", help="Only the N largest.")
+    ] = None,
+    as_of: AsOf = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the topics, each with its size and leader."""
+
+    async def work(now: Context) -> None:
+        async with _on(now, as_of) as ctx:
+            day = as_of or await rank.board_day(ctx)
+            rows = await rank.topic_rows(ctx, day)
+        if limit:
+            rows = sorted(rows, key=lambda each: -each.size)[:limit]
+        if as_json:
+            print_json([topic_json(each) for each in rows])
+        else:
+            _show(topics_card(rows, day))
+
+    with_context(work)
