@@ -1,7 +1,9 @@
 """Importing files: check them all, write them, then score what they touched."""
 
+import gc
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,7 +45,7 @@ async def import_files(
         raise InputError("--repo needs owner/name, or the repo's address on github.com.")
     today, touched = ctx.clock.now().date(), set[int]()
     show = progress or (lambda *_: None)
-    with tempfile.TemporaryFile() as scratch:
+    with tempfile.TemporaryFile() as scratch, _seldom_collecting():
         files = []
         for done, path in enumerate(paths):
             show("Checking files", done, len(paths))
@@ -58,6 +60,17 @@ async def import_files(
                 show("Writing repos", done, total)
     await score_changed(ctx, ids=sorted(touched), progress=progress)
     return [_summary(path, file) for path, file in zip(paths, files, strict=True)]
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Rows hold no cycles, yet making them by the million keeps the cycle collector busy."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(500_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _transactions(histories: Iterable[RepoHistory]) -> Iterator[list[Prepared]]:

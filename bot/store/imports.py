@@ -9,7 +9,7 @@ import json
 import zlib
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import compress, repeat
@@ -32,35 +32,39 @@ class Prepared:
     """One repo's rows, made ready before the database is locked."""
 
     name: str
+    days: list[int]
+    reports: dict[int, Sequence[Any]]
+    """By field number: a value, or `None`, for each of `days`."""
+    changes: dict[int, Series]
+    """By field number: what to store if nothing is stored yet."""
     snapshots: list[tuple[int, int | None, int | None, int]]
-    reports: dict[int, Series]
-    """By field number, not yet encoded."""
     readmes: Series
     given: Series
 
 
 def prepare(name: str, dates: Sequence[date], columns: Mapping[str, Sequence[Any]]) -> Prepared:
     """`dates` ascend. Each of a history table's `columns` holds a value, or `None`, for each of them."""
-    days = list(map(day_number, dates))
-    series = {column: _known(days, cells) for column, cells in columns.items()}
-    given, readmes = series.pop("stars_given", {}), series.get("readme", {})
-    named = series | {
-        "github_topics": series.get("topics", {}),
-        "readme_length": {day: len(text) for day, text in readmes.items()},
-    }
-    reports = {field.number: named[name] for name, field in facts.FIELDS.items() if named.get(name)}
-    always = sum(1 << number for number, values in reports.items() if len(values) == len(days))
-    stated = dict.fromkeys(days, always)
-    for number, values in reports.items():
-        if len(values) < len(days):
-            for day in values:
-                stated[day] |= 1 << number
-    unknown = [None] * len(days)
-    stars, forks = columns.get("stars", unknown), columns.get("forks", unknown)
-    snapshots = list(zip(days, stars, forks, stated.values(), strict=True))
+    days, unknown = list(map(day_number, dates)), [None] * len(dates)
+    named = {"github_topics" if column == "topics" else column: cells for column, cells in columns.items()}
+    if "readme" in named:
+        named["readme_length"] = [text and len(text) for text in named["readme"]]
+    reports = {field.number: named[name] for name, field in facts.FIELDS.items() if name in named}
+    changes, always, sometimes = {}, 0, defaultdict[int, int](int)
+    for number, cells in reports.items():
+        changes[number] = _changes(days, cells)
+        if None in changes[number].values():
+            known = _known(days, cells)
+            changes[number] = _changes(known, list(known.values()))
+            for day in known:
+                sometimes[day] |= 1 << number
+        else:
+            always |= 1 << number
+    stated = [always | sometimes[day] for day in days] if sometimes else [always] * len(days)
+    snapshots = list(zip(days, named.get("stars", unknown), named.get("forks", unknown), stated, strict=True))
+    given, readmes = (_known(days, named[key]) if key in named else {} for key in ("stars_given", "readme"))
     if given:  # GitHub's history alone is no sign that anyone looked at the repo that day
         snapshots = [row for row in snapshots if row[0] not in given or row[1:] != (None, None, 0)]
-    return Prepared(name, snapshots, reports, readmes, given)
+    return Prepared(name, days, reports, changes, snapshots, readmes, given)
 
 
 async def save(tx: Transaction, batch: Sequence[Prepared]) -> list[int]:
@@ -91,11 +95,15 @@ async def save(tx: Transaction, batch: Sequence[Prepared]) -> list[int]:
 
 
 async def _ids(tx: Transaction, names: Sequence[str]) -> list[int]:
-    known = await tx.column(
-        "SELECT (SELECT repo_id FROM names WHERE name = value) FROM json_each(?) ORDER BY key",
-        (json.dumps(names),),
+    """`repos.add_by_name` for many names at once."""
+    wanted = (json.dumps(names),)
+    added = await tx.all(
+        """INSERT INTO repos (name) SELECT value FROM json_each(?)
+           WHERE NOT EXISTS (SELECT 1 FROM names WHERE name = value) RETURNING name, id""",
+        wanted,
     )
-    return [each or await repos.add_by_name(tx, name) for name, each in zip(names, known, strict=True)]
+    await tx.run_many("INSERT INTO names VALUES (?, ?)", map(tuple, added))
+    return await tx.column("SELECT repo_id FROM json_each(?) CROSS JOIN names ON name = value", wanted)
 
 
 async def _save_snapshots(
@@ -118,22 +126,22 @@ async def _save_snapshots(
 async def _save_facts(
     tx: Transaction, pairs: Sequence[tuple[int, Prepared]], polled: Mapping[int, int]
 ) -> None:
-    since = {repo_id: each.snapshots[0][0] for repo_id, each in pairs}
+    since = {repo_id: each.days[0] for repo_id, each in pairs}
     stated = await _stated(tx, since)
     stored = await _stored(
         tx, [(repo_id, n, since[repo_id]) for repo_id, each in pairs for n in each.reports]
     )
-    dropped, added = [], []
+    dropped, added, to_json = [], [], json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
     for repo_id, each in pairs:
-        for number, reports in each.reports.items():
-            field, old = _FIELDS_BY_NUMBER[number], stored.get((repo_id, number), {})
-            if old:
-                reports = _joined(old, stated[repo_id], number, reports, polled.get(repo_id))
-            new = _changes(reports)
-            dropped += [(repo_id, number, day) for day in old if day not in new]
-            if fresh := {day: value for day, value in new.items() if old.get(day) != value} if old else new:
-                encoded = dict(zip(fresh, map(field.encode, fresh.values()), strict=True))
-                added.append((repo_id, number, json.dumps(encoded, ensure_ascii=False)))
+        for number, new in each.changes.items():
+            if old := stored.get((repo_id, number)):
+                reports = _known(each.days, each.reports[number])
+                joined = _joined(old, stated[repo_id], number, reports, polled.get(repo_id))
+                dropped += [(repo_id, number, day) for day in old if day not in joined]
+                new = {day: value for day, value in joined.items() if old.get(day) != value}
+            if new:
+                encoded = dict(zip(new, map(_FIELDS_BY_NUMBER[number].encode, new.values()), strict=True))
+                added.append((repo_id, number, to_json(encoded)))
         if each.readmes:
             await _save_readmes(tx, repo_id, each.readmes, stated[repo_id], polled.get(repo_id))
     await tx.run_many("DELETE FROM facts WHERE repo_id = ? AND field = ? AND day = ?", dropped)
@@ -149,7 +157,7 @@ async def _save_readmes(
         old = {day: zlib.decompress(body).decode() for day, body in rows}
         reports = _joined(old, stated, _README_LENGTH, reports, polled)
         await tx.run("DELETE FROM readmes WHERE repo_id = ? AND day >= ?", (repo_id, since))
-    for day, text in _changes(reports).items():
+    for day, text in _changes(reports, list(reports.values())).items():
         if day >= since:
             await facts.save_readme(tx, repo_id, to_date(day), text)
 
@@ -185,12 +193,14 @@ def _known(days: Sequence[int], cells: Sequence[Any]) -> Series:
     return dict(compress(zip(days, cells, strict=True), map(is_not, cells, repeat(None))))
 
 
-def _changes(reports: Series) -> Series:
-    return dict(compress(reports.items(), map(ne, reports.values(), [None, *reports.values()])))
+def _changes(days: Iterable[int], values: Sequence[Any]) -> Series:
+    """The first value, and each that differs from the one before it."""
+    differs = [True, *map(ne, values[1:], values)]
+    return dict(zip(compress(days, differs), compress(values, differs), strict=False))
 
 
 def _joined(changes: Series, stated: Series, number: int, reports: Series, polled: int | None) -> Series:
-    """Every report of a field: those that the stored `changes` stand for, and then the file's."""
+    """A field's changes, once the file's `reports` join those that the stored `changes` stand for."""
     days, values = list(changes), list(changes.values())
     earlier = changes | {
         day: values[bisect_right(days, day) - 1]
@@ -200,4 +210,5 @@ def _joined(changes: Series, stated: Series, number: int, reports: Series, polle
     joined = earlier | reports
     if polled in earlier:
         joined[polled] = earlier[polled]
-    return {day: joined[day] for day in sorted(joined)}
+    days = sorted(joined)
+    return _changes(days, [joined[day] for day in days])

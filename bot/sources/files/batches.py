@@ -8,10 +8,9 @@ from typing import Any, TextIO
 from bot.sources.files.cells import column_named
 from bot.sources.files.json_values import json_values
 from bot.sources.files.records import ecosystems_row, is_ecosystems_record
-from bot.sources.files.tables import Header, table_rows, unguard_formula
+from bot.sources.files.tables import BLOCK_CHARS, Header, table_blocks, unguard_formula
 from bot.sources.files.text import BadFileError, quoted
 
-_BATCH_CHARS = 250_000
 _NAMED_IN_A_NOTE = 8
 _FREE_TEXT = ("repo", "license", "description", "topics", "language", "readme")
 
@@ -46,14 +45,13 @@ def table_batches(text: TextIO, header: Header, repo: str | None, findings: Find
     # Spreadsheets separate with semicolons where the comma is the decimal mark.
     findings.decimal_comma = header.separator == ";"
     places = _places(header.headings, repo, findings, header.line)
-    for rows in _in_batches(table_rows(text, header)):
-        lines, sizes, cells = zip(*rows, strict=True)
-        by_place = list(zip(*cells, strict=True))
+    for lines, rows, chars in table_blocks(text, header):
+        by_place = list(zip(*rows, strict=True))
         columns: dict[str, Sequence[str]] = {column: by_place[place] for column, place in places.items()}
         for column in columns.keys() & _FREE_TEXT:
             if "'" in "".join(columns[column]):
                 columns[column] = [unguard_formula(cell) for cell in columns[column]]
-        yield Batch(lines, _with_repo(columns, repo), sum(sizes))
+        yield Batch(lines, _with_repo(columns, repo), chars)
 
 
 def json_batches(text: TextIO, repo: str | None, findings: Findings) -> Iterator[Batch]:
@@ -90,7 +88,7 @@ def _in_batches(rows: Iterable[tuple[int, int, Any]]) -> Iterator[list[tuple[int
         for row in rows:
             batch.append(row)
             chars += row[1]
-            if chars > _BATCH_CHARS:
+            if chars > BLOCK_CHARS:
                 yield batch
                 batch, chars = [], 0
     except BadFileError:

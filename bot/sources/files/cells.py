@@ -46,6 +46,7 @@ _UNKNOWN = frozenset({"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "n
 _BOOLEANS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True) | dict.fromkeys(
     ("false", "f", "no", "n", "0", "0.0"), False
 )
+_REMEMBERED_CHARS = 8_000_000
 _MAX_COUNT = 2**31 - 1
 _GITHUB_OPENED = date(2007, 10, 1)
 _GROUPED = re.compile(r"([1-9]\d{0,2}([,. '’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,]0+)?")
@@ -66,7 +67,6 @@ def column_named(heading: str) -> str | None:
 def parsers(today: date, order: DateOrder | None, *, decimal_comma: bool) -> dict[str, Parser]:
     """A parser for each column. With no `order`, only dates that need none can be read."""
 
-    @lru_cache(maxsize=16_384)
     def moment(cell: str) -> datetime | None:
         text = " ".join(unicodedata.normalize("NFKC", cell).split())
         return None if _is_unknown(text.lower()) else parse_moment(text, order)
@@ -85,17 +85,36 @@ def parsers(today: date, order: DateOrder | None, *, decimal_comma: bool) -> dic
         return when
 
     return {
-        "repo": _repo,
-        "date": row_moment,
-        **dict.fromkeys(COUNTS, partial(parse_count, decimal_comma=decimal_comma)),
-        **dict.fromkeys(DATES, day),
-        "license": _label,
-        "archived": _boolean,
-        "description": _one_line,
-        "topics": _topics,
-        "language": _label,
-        "readme": clean_text,
+        "repo": _remembered(_repo),
+        "date": _remembered(row_moment),
+        **dict.fromkeys(COUNTS, _remembered(partial(parse_count, decimal_comma=decimal_comma))),
+        **dict.fromkeys(DATES, _remembered(day)),
+        "license": _remembered(_label),
+        "archived": _remembered(_boolean),
+        "description": _remembered(_one_line),
+        "topics": _remembered(_topics),
+        "language": _remembered(_label),
+        "readme": _remembered(clean_text),
     }
+
+
+def _remembered(parse: Parser) -> Parser:
+    """Most cells repeat, and then cost one look-up and no Python call: that is what makes imports fast."""
+    return _Memory(parse).__getitem__
+
+
+class _Memory(dict[str, Any]):
+    def __init__(self, parse: Parser) -> None:
+        self._parse = parse
+        self._size = 0
+
+    def __missing__(self, cell: str) -> Any:
+        self._size += len(cell) + 100
+        if self._size > _REMEMBERED_CHARS:
+            self.clear()
+            self._size = len(cell)
+        value = self[cell] = self._parse(cell)
+        return value
 
 
 def parse_count(cell: str, decimal_comma: bool = False) -> int | None:

@@ -2,11 +2,11 @@
 
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import IO, Any, TextIO
+from typing import IO, TextIO
 
 from bot.errors import StarwatchError
 from bot.sources.files.batches import Batch, Findings, json_batches, table_batches
@@ -69,9 +69,10 @@ class _Reading:
 
     def check(self, spool: Spool, order: DateOrder | None) -> CheckedFile:
         findings = Findings()
-        parse = {comma: parsers(self.today, order, decimal_comma=comma) for comma in (False, True)}
+        parse: dict[str, Parser] = {}
         for batch in self._batches(findings):
-            cells = _parse(batch, parse[findings.decimal_comma])
+            parse = parse or parsers(self.today, order, decimal_comma=findings.decimal_comma)
+            cells = _parse(batch, parse)
             if "date" in cells:
                 spool.add_rows(cells.pop("repo"), cells.pop("date"), cells, batch.chars)
             else:
@@ -111,19 +112,13 @@ class _Reading:
 
 
 def _parse(batch: Batch, parse: dict[str, Parser]) -> Columns:
-    """Column by column, and each distinct cell once: that is what makes an import fast."""
     try:
-        return {column: _parse_column(cells, parse[column]) for column, cells in batch.cells.items()}
+        return {column: list(map(parse[column], cells)) for column, cells in batch.cells.items()}
     except (ValueError, OpenOrderError):
         for place, line in enumerate(batch.lines):
             for column, cells in batch.cells.items():
                 _check_cell(cells[place], column, parse[column], line)
         raise
-
-
-def _parse_column(cells: Sequence[str], parse: Parser) -> list[Any]:
-    values = {cell: parse(cell) for cell in set(cells)}
-    return list(map(values.__getitem__, cells))
 
 
 def _check_cell(cell: str, column: str, parse: Parser, line: int) -> None:

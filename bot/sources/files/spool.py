@@ -93,7 +93,7 @@ class Spool:
         columns: Columns = {
             column: cells
             for column, cells in zip(self._columns, values, strict=True)
-            if cells.count(None) < len(cells)
+            if any(cell is not None for cell in cells)
         }
         if len(set(days)) < len(days):
             days = list(dict.fromkeys(days))

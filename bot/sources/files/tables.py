@@ -1,23 +1,31 @@
 """Finds the header of a CSV or Markdown table, and yields the rows under it."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import TextIO
+from itertools import islice, pairwise
+from operator import itemgetter
+from typing import NamedTuple, TextIO
 
 from bot.sources.files.cells import column_named
-from bot.sources.files.text import MAX_ROW_CHARS, BadFileError, Lines
+from bot.sources.files.text import MAX_ROW_CHARS, BadFileError, numbered_lines, row_too_long
 
 HEADER_WITHIN_LINES = 100
+BLOCK_CHARS = 100_000
 _MAX_HEADER_CHARS = 10_000
 _FORMULA_STARTS = "=+-@\t\r\n＝＋－＠"
 _MARKDOWN_RULE = re.compile(r"[\s|:-]*")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(([^\s()]*)\)")
 
-Row = tuple[int, int, Sequence[str]]
-"""Its first line, its length in characters, and its cells."""
+
+class Block(NamedTuple):
+    """Some rows, each with the line on which it starts."""
+
+    lines: Sequence[int]
+    rows: list[list[str]]
+    chars: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +53,7 @@ def _looks_like_formula(cell: str) -> bool:
 def find_header(text: TextIO) -> Header | None:
     """The first line that names `date` and another column; failing that, the one that names most."""
     best = None
-    for number, line in enumerate(islice(Lines(text).singly(), HEADER_WITHIN_LINES), 1):
+    for number, line in islice(numbered_lines(text), HEADER_WITHIN_LINES):
         header = _as_header(line, number)
         if header and "date" in header.columns and _known(header) > 1:
             return header
@@ -54,26 +62,39 @@ def find_header(text: TextIO) -> Header | None:
     return best
 
 
-def table_rows(text: TextIO, header: Header) -> Iterator[Row]:
-    lines = Lines(text)
-    for _ in islice(lines.singly(), header.line):
+def table_blocks(text: TextIO, header: Header) -> Iterator[Block]:
+    """Rows with one cell for each heading. Blank rows and repeats of the header are left out."""
+    for _ in islice(numbered_lines(text), header.line):
         pass
     # A separator at the end of the header makes a column with no name, which must stay empty.
     width = max(place for place, heading in enumerate(header.headings, 1) if heading.strip())
-    read = _markdown_rows if header.separator == "|" else _csv_rows
-    for line, size, cells in read(lines, header):
-        if len(cells) != width or not cells[0].strip() or cells[0] == header.headings[0]:
-            filled = "".join(cells).strip()
-            if not filled or filled == "```" or cells == header.headings:
-                continue
-            if len(cells) < width or "".join(cells[width:]).strip():
-                raise BadFileError(
-                    f"this row has {len(cells)} cell{'s' * (len(cells) != 1)}, but the header names {width}. "
-                    f"Give it one for each column, and quote any that holds {header.separator!r}.",
-                    line,
-                )
-            cells = cells[:width]
-        yield line, size, cells
+    read = _markdown_blocks if header.separator == "|" else _csv_blocks
+    for block in read(text, header):
+        firsts = set(map(itemgetter(0), block.rows)) if set(map(len, block.rows)) == {width} else {""}
+        if header.headings[0] not in firsts and all(map(str.strip, firsts)):
+            yield block
+        else:
+            yield from _tidied(block, header, width)
+
+
+def _tidied(block: Block, header: Header, width: int) -> Iterator[Block]:
+    lines, rows, misfit = [], [], None
+    for line, cells in zip(block.lines, block.rows, strict=True):
+        if "".join(cells).strip() in ("", "```") or cells == header.headings:
+            continue
+        if len(cells) < width or "".join(cells[width:]).strip():
+            misfit = BadFileError(
+                f"this row has {len(cells)} cell{'s' * (len(cells) != 1)}, but the header names {width}. "
+                f"Give it one for each column, and quote any that holds {header.separator!r}.",
+                line,
+            )
+            break
+        lines.append(line)
+        rows.append(cells[:width])
+    if rows:  # a bad cell on an earlier line is reported first
+        yield Block(lines, rows, block.chars)
+    if misfit:
+        raise misfit
 
 
 def _as_header(line: str, number: int) -> Header | None:
@@ -90,27 +111,53 @@ def _known(header: Header) -> int:
     return sum(column is not None for column in header.columns)
 
 
-def _csv_rows(lines: Lines, header: Header) -> Iterator[Row]:
-    csv.field_size_limit(MAX_ROW_CHARS)
-    try:
-        for cells in csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True):
-            line, size = lines.end_row()
-            yield line, size, cells
-    except csv.Error:
+def _csv_blocks(text: TextIO, header: Header) -> Iterator[Block]:
+    csv.field_size_limit(4 * MAX_ROW_CHARS)
+    line, unfinished = header.line + 1, ""
+    while more := text.read(BLOCK_CHARS):
+        tail = text.readline(MAX_ROW_CHARS + 1)
+        source = io.StringIO(unfinished + more + tail).readlines()
+        reader = csv.reader(source, delimiter=header.separator, skipinitialspace=True, strict=True)
+        rows, starts, stuck = [], [0], False
+        try:
+            for cells in reader:
+                rows.append(cells)
+                starts.append(reader.line_num)
+        except csv.Error as error:
+            stuck = "end of data" not in str(error)  # else a quoted cell goes on in the next block
+        chars = len(unfinished) + len(more) + len(tail)
+        if chars > MAX_ROW_CHARS:
+            for start, end in pairwise([*starts, len(source)]):
+                if sum(map(len, source[start:end])) > MAX_ROW_CHARS:
+                    raise row_too_long(line + start)
+        done = starts.pop()
+        yield Block([line + start for start in starts], rows, chars)
+        line, unfinished = line + done, "".join(source[done:])
+        if stuck:
+            break
+    if unfinished:
         raise BadFileError(
             'a quote in this row is not closed, or has text after it. Write a quote inside a cell as "".',
-            lines.end_row()[0],
-        ) from None
+            line,
+        )
 
 
-def _markdown_rows(lines: Lines, header: Header) -> Iterator[Row]:
-    for line in lines.singly():
-        if "|" in line and not _MARKDOWN_RULE.fullmatch(line):
-            cells = _markdown_cells(line)
-            # Under a heading of its own, it may well be about another repo.
-            if cells == header.headings and "repo" not in header.columns:
-                raise BadFileError("a second table starts here. Put each in a file of its own.", lines.number)
-            yield lines.number, len(line), cells
+def _markdown_blocks(text: TextIO, header: Header) -> Iterator[Block]:
+    lines, rows, chars = [], [], 0
+    for number, line in numbered_lines(text, header.line + 1):
+        if "|" not in line or _MARKDOWN_RULE.fullmatch(line):
+            continue
+        cells = _markdown_cells(line)
+        # Under a heading of its own, it may well be about another repo.
+        if cells == header.headings and "repo" not in header.columns:
+            raise BadFileError("a second table starts here. Put each in a file of its own.", number)
+        lines.append(number)
+        rows.append(cells)
+        chars += len(line)
+        if chars > BLOCK_CHARS:
+            yield Block(lines, rows, chars)
+            lines, rows, chars = [], [], 0
+    yield Block(lines, rows, chars)
 
 
 def _markdown_cells(line: str) -> list[str]:

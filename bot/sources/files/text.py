@@ -92,31 +92,8 @@ def _survey(data: io.BufferedIOBase, limit: int) -> str:
     return encoding
 
 
-class Lines:
-    """A file's lines, counted. A reader calls `end_row` after each row, which may span lines."""
-
-    def __init__(self, text: TextIO) -> None:
-        self._text = text
-        self.number = 0
-        self._row_start = 1
-        self._row_chars = 0
-
-    def __iter__(self) -> Iterator[str]:
-        while line := self._text.readline(MAX_ROW_CHARS + 1):
-            self.number += 1
-            self._row_chars += len(line)
-            if self._row_chars > MAX_ROW_CHARS:
-                raise row_too_long(self._row_start)
-            yield line
-
-    def end_row(self) -> tuple[int, int]:
-        """The row's first line, and its length."""
-        row = self._row_start, self._row_chars
-        self._row_start, self._row_chars = self.number + 1, 0
-        return row
-
-    def singly(self) -> Iterator[str]:
-        """The lines, each a row of its own."""
-        for line in self:
-            self.end_row()
-            yield line
+def numbered_lines(text: TextIO, first: int = 1) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_CHARS + 1), ""), first):
+        if len(line) > MAX_ROW_CHARS:
+            raise row_too_long(number)
+        yield number, line
