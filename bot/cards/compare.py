@@ -6,7 +6,7 @@ from bot.cards import words
 from bot.cards.card import Card, Line, Menu, Option, Section, Span, bold, line, repo_link
 from bot.cards.profile import Profile, cadence, hardware, latest_release, some, when
 from bot.cards.repo import labelled
-from bot.cards.star_chart import comparison_chart
+from bot.cards.star_chart import comparison_chart, short_names
 from scoring.licenses import LicenseClass, describe_license
 
 _Figure = Callable[[Profile], float | None]
@@ -36,7 +36,7 @@ def compare_card(profiles: Sequence[Profile]) -> Card:
         if leader
     )
     day = max(each.day for each in profiles)
-    names = _short_names(profiles)
+    names = short_names([each.name for each in profiles])
     columns = (
         Section(tuple(_column(each, each is fastest, each is safest)), name, inline=True)
         for name, each in zip(names, profiles, strict=True)
@@ -50,11 +50,6 @@ def compare_card(profiles: Sequence[Profile]) -> Card:
         chart=comparison_chart({each.name: each.stars for each in profiles}, day),
         menus=(Menu("Open a repo…", "open", options),),
     )
-
-
-def _short_names(profiles: Sequence[Profile]) -> list[str]:
-    bare = [each.name.partition("/")[2] for each in profiles]
-    return bare if len({name.lower() for name in bare}) == len(bare) else [each.name for each in profiles]
 
 
 def _column(profile: Profile, fastest: bool, safest: bool) -> Iterator[Line]:

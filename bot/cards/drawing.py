@@ -22,14 +22,16 @@ from PIL import Image
 from bot.cards import words
 from bot.cards.card import Chart, Series
 
-WIDTH, HEIGHT, MARGIN = 1000, 560, 36
+WIDTH, HEIGHT, MARGIN = 1000, 600, 36
 GROUND, GRID, INK, SOFT = "#14171f", "#2b303d", "#f2f4f8", "#aab2c3"
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Each line has its own marker too.
 COLOURS = ("#56b4e9", "#e69f00", "#2ec497", "#f0e442", "#dd8bba")
 MARKERS = ("o", "s", "^", "D", "v")
 GAP_DAYS = 14
 _FONT = "DejaVu Sans"
-_TITLE, _LABEL, _SMALL = 34, 26, 23
+_SECOND_LINE = 112
+_NAMED_RELEASES = 4
+_TITLE, _LABEL, _SMALL = 40, 31, 28
 
 
 def draw(chart: Chart) -> bytes:
@@ -37,12 +39,12 @@ def draw(chart: Chart) -> bytes:
     figure = Figure(figsize=(WIDTH / 72, HEIGHT / 72), dpi=72, facecolor=GROUND)
     canvas = FigureCanvasAgg(figure)
     shown = [each for each in chart.series if each.points]
-    _write(figure, MARGIN, 58, chart.title, _TITLE, INK, WIDTH - 2 * MARGIN, weight="bold")
+    _write(figure, MARGIN, 62, chart.title, _TITLE, INK, WIDTH - 2 * MARGIN, weight="bold")
     if shown:
         top = _legend(figure, chart.series) if len(chart.series) > 1 else _summary(figure, shown[0])
         _plot(figure, chart, top)
     else:
-        _write(figure, MARGIN, 100, "No star counts yet", _LABEL, SOFT, WIDTH)
+        _write(figure, MARGIN, _SECOND_LINE, "No star counts yet", _LABEL, SOFT, WIDTH)
     canvas.draw()  # type: ignore[no-untyped-call]
     pixels = canvas.buffer_rgba()  # type: ignore[no-untyped-call]
     picture = Image.frombuffer("RGBA", canvas.get_width_height(), pixels).convert("RGB")
@@ -52,7 +54,7 @@ def draw(chart: Chart) -> bytes:
 
 
 def drawable(text: str) -> str:
-    """Each run of characters that the bundled font lacks becomes one dot, in place of a row of boxes."""
+    """Each run of characters that the bundled font lacks becomes “…”, in place of a row of boxes."""
     font = get_font(findfont(FontProperties(family=_FONT)))
     kept: list[str] = []
     for char in words.shorten(text, 150):
@@ -80,27 +82,30 @@ def _write(
 def _summary(figure: Figure, series: Series) -> float:
     """The line under the title. Returns where the plot may begin."""
     (first, start), (last, stars) = series.points[0], series.points[-1]
-    total = _write(figure, MARGIN, 102, f"★ {stars:,}", _LABEL + 2, COLOURS[0], WIDTH / 2, weight="bold")
-    since = f"{words.signed(stars - start)} in {words.plural((last - first).days, 'day')} to "
-    text = (since if last > first else "on ") + words.short_date(last, year=True)
+    total = _write(
+        figure, MARGIN, _SECOND_LINE, f"★ {stars:,}", _LABEL + 2, COLOURS[0], WIDTH / 2, weight="bold"
+    )
+    change = words.signed(stars - start) if stars != start else "no change"
+    since = f"{change} in {words.plural((last - first).days, 'day')} to " if last > first else "on "
+    text = since + words.short_date(last, year=True)
     left = MARGIN + total.get_window_extent().width + 22
-    _write(figure, left, 102, text, _LABEL, SOFT, WIDTH - MARGIN - left)
-    return 140
+    _write(figure, left, _SECOND_LINE, text, _LABEL, SOFT, WIDTH - MARGIN - left)
+    return _SECOND_LINE + 42
 
 
 def _legend(figure: Figure, series: Sequence[Series]) -> float:
-    x, y = float(MARGIN), 102
+    x, y = float(MARGIN), _SECOND_LINE
     for each, colour, marker in zip(series, COLOURS, MARKERS, strict=False):
         label = _write(figure, x + 30, y, each.label, _LABEL, colour, WIDTH / 2 - MARGIN - 50)
         width = label.get_window_extent().width + 30
         if x + width > WIDTH - MARGIN:
-            x, y = MARGIN, y + 36
+            x, y = MARGIN, y + 42
             label.set_position(((x + 30) / WIDTH, 1 - y / HEIGHT))
         figure.add_artist(
-            Line2D([(x + 9) / WIDTH], [1 - (y - 9) / HEIGHT], marker=marker, ms=15, color=colour)
+            Line2D([(x + 9) / WIDTH], [1 - (y - 10) / HEIGHT], marker=marker, ms=18, color=colour)
         )
         x += width + 30
-    return y + 32
+    return y + 38
 
 
 def _plot(figure: Figure, chart: Chart, top: float) -> None:
@@ -110,7 +115,7 @@ def _plot(figure: Figure, chart: Chart, top: float) -> None:
     ticks, label = _star_ticks(min(counts), max(counts))
     left = MARGIN + 16 + 0.64 * _SMALL * max(len(label(tick)) for tick in ticks)
     axes = figure.add_axes(
-        (left / WIDTH, 62 / HEIGHT, 1 - (left + MARGIN) / WIDTH, 1 - (top + 62) / HEIGHT), facecolor=GROUND
+        (left / WIDTH, 66 / HEIGHT, 1 - (left + MARGIN) / WIDTH, 1 - (top + 66) / HEIGHT), facecolor=GROUND
     )
     # Ticks and grid lines are drawn here: matplotlib's own take most of a chart's time.
     axes.set_axis_off()
@@ -121,13 +126,26 @@ def _plot(figure: Figure, chart: Chart, top: float) -> None:
     axes.set(xlim=(first.toordinal() - side, last.toordinal() + side), ylim=(floor, ceiling))
     axes.hlines(ticks, *axes.get_xlim(), color=GRID, lw=1.5, zorder=0, clip_on=False)
     for tick in ticks:
-        _note(axes, label(tick), (axes.get_xlim()[0], tick), (-12, -8), "right")
-    for day, text in _date_ticks(first, last):
+        _note(axes, label(tick), (axes.get_xlim()[0], tick), (-12, -10), "right")
+    dates = _date_ticks(first, last)
+    axes.plot(
+        [day.toordinal() for day, _ in dates],
+        [floor] * len(dates),
+        ls="",
+        marker=3,
+        ms=10,
+        mew=2,
+        color=SOFT,
+        clip_on=False,
+    )
+    for day, text in dates:
         across = (day.toordinal() - first.toordinal()) / max(1, (last - first).days)
-        _note(axes, text, (day.toordinal(), floor), (0, -36), "right" if across > 0.96 else "center")
+        _note(axes, text, (day.toordinal(), floor), (0, -42), "right" if across > 0.96 else "center")
     for each, colour, marker in zip(chart.series, COLOURS, MARKERS, strict=False):
         if each.points:
-            _curve(axes, each, colour, marker, floor if len(chart.series) == 1 else None)
+            _curve(
+                axes, each, colour, marker, max(floor, min(0, *counts)) if len(chart.series) == 1 else None
+            )
     if chart.series[0].points:
         _releases(axes, chart, ceiling)
 
@@ -144,45 +162,45 @@ def _curve(axes: Axes, series: Series, colour: str, marker: str, floor: float | 
     runs = [[points[0]]]
     for before, after in pairwise(points):
         if after[0] - before[0] > GAP_DAYS:
-            axes.plot(*zip(before, after, strict=True), color=colour, lw=3, ls=(0, (1, 2.5)))
+            axes.plot(*zip(before, after, strict=True), color=colour, lw=4, ls=(0, (1, 2.5)))
             runs.append([])
         runs[-1].append(after)
     for run in runs:
         dots = "o" if len(run) == 1 else ""
-        axes.plot(*zip(*run, strict=True), color=colour, lw=4.5, solid_capstyle="round", marker=dots, ms=8)
+        axes.plot(*zip(*run, strict=True), color=colour, lw=5.5, solid_capstyle="round", marker=dots, ms=8)
     days, counts = zip(*points, strict=True)
     if floor is None:
-        axes.plot(days, counts, ls="", color=colour, marker=marker, ms=13, markevery=max(1, len(days) // 5))
+        axes.plot(days, counts, ls="", color=colour, marker=marker, ms=16, markevery=max(1, len(days) // 5))
     else:
         axes.fill_between(days, counts, floor, color=colour, alpha=0.13, lw=0)
-    axes.plot(*points[-1], color=colour, marker=marker, ms=17, mec=GROUND, mew=2, clip_on=False, zorder=4)
+    axes.plot(*points[-1], color=colour, marker=marker, ms=20, mec=GROUND, mew=2, clip_on=False, zorder=4)
 
 
 def _releases(axes: Axes, chart: Chart, ceiling: float) -> None:
     """A diamond on the curve for each. The newest are named first, as far as there is room."""
     points = chart.series[0].points
-    taken, marked = float(WIDTH), float(2 * WIDTH)
+    taken, marked, named = float(WIDTH), float(2 * WIDTH), 0
     for day, tag in sorted(chart.marks, reverse=True):
         if not points[0][0] <= day <= points[-1][0]:
             continue
         at = (day.toordinal(), _stars_on(points, day))
         x = axes.transData.transform(at)[0]
-        if marked - x < 14:
+        if marked - x < 34:
             continue
         marked = x
-        axes.plot(*at, marker="D", ms=13, color=COLOURS[1], mec=GROUND, mew=2, zorder=5)
-        if x > taken:
+        axes.plot(*at, marker="D", ms=15, color=COLOURS[1], mec=GROUND, mew=2, zorder=5)
+        if x > taken or named == _NAMED_RELEASES:
             continue
-        note = _note(axes, drawable(words.shorten(tag, 18)), (at[0], ceiling), (-8, -18), "right")
+        note = _note(axes, drawable(words.shorten(tag, 18)), (at[0], ceiling), (-8, -22), "right")
         note.set(color=COLOURS[1], bbox={"fc": GROUND, "lw": 0, "pad": 2})
         begins = note.get_window_extent().x0
         if begins < axes.bbox.x0:
-            note.set(ha="left", position=(8, -18))
+            note.set(ha="left", position=(8, -22))
             if note.get_window_extent().x1 > taken:
                 note.remove()
                 continue
         axes.plot((at[0], at[0]), (at[1], ceiling), color=COLOURS[1], lw=1.5, alpha=0.55, zorder=1)
-        taken = begins - 18
+        taken, named = min(begins, x) - 18, named + 1
 
 
 def _stars_on(points: Sequence[tuple[date, int]], day: date) -> float:
@@ -204,16 +222,16 @@ def _star_ticks(low: int, high: int) -> tuple[list[int], Callable[[int], str]]:
     ticks = [tick for tick in every if (tick >= 0 or low < 0) and low - step / 2 <= tick <= high + step / 3]
     if step % 100 or high < 1000:
         return ticks, lambda tick: f"{tick:,}".replace("-", "−")
-    return ticks, lambda tick: f"{tick / 1000:g}k" if tick else "0"
+    return ticks, lambda tick: (f"{tick / 1000:g}k" if abs(tick) >= 1000 else str(tick)).replace("-", "−")
 
 
 def _date_ticks(first: date, last: date) -> list[tuple[date, str]]:
     span = (last - first).days
-    if span <= 100:
-        step = next(days for days in (1, 2, 3, 7, 14, 21) if span / days < 5)
+    if span <= 90:
+        step = next(days for days in (1, 2, 3, 7, 14, 21, 28) if span / days < 4.5)
         days = [last - timedelta(back) for back in range(0, span + 1, step)]
         return [(day, words.short_date(day)) for day in days]
-    step = next((months for months in (1, 2, 3, 6, 12, 24, 48) if span / 30.4 / months <= 5), 120)
+    step = next((months for months in (1, 2, 3, 6, 12, 24, 48) if span / 30.4 / months <= 4.2), 120)
     months = range(first.year * 12, (last.year + 1) * 12)
     starts = [date(month // 12, month % 12 + 1, 1) for month in months if month % step == 0]
     form = "%Y" if step >= 12 else "%b" if first.year == last.year else "%b %Y"

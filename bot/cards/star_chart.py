@@ -42,6 +42,12 @@ def star_chart(
     return Chart(name, alt, (Series(name, points),), marks)
 
 
+def short_names(names: Sequence[str]) -> list[str]:
+    """Without owners, unless those are what tells them apart."""
+    bare = [name.partition("/")[2] for name in names]
+    return bare if len({name.lower() for name in bare}) == len(bare) else list(names)
+
+
 def comparison_chart(histories: Mapping[str, Stars], day: date) -> Chart | None:
     """Totals, unless the repos differ so much in size that each would be a flat line: then gains."""
     curves = {
@@ -59,7 +65,7 @@ def comparison_chart(histories: Mapping[str, Stars], day: date) -> Chart | None:
         title = f"Stars gained since {words.short_date(start)}"
         curves = {name: _gained_since(points, start) for name, points in curves.items()}
     courses = "; ".join(f"{name} {_course(points)}" for name, points in curves.items())
-    series = tuple(Series(name, points) for name, points in curves.items())
+    series = tuple(Series(*each) for each in zip(short_names(list(curves)), curves.values(), strict=True))
     return Chart(title, words.shorten(f"Line chart. {title}: {courses}.", 1000), series)
 
 

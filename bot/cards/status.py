@@ -22,10 +22,11 @@ class Status:
     size: int
     ranked: int
     filling: bool
-    watched: int | None
-    """This and the next two are for one server, where there is one."""
     queued: int
+    watched: int | None
+    """On this server's watchlist. None outside a server."""
     paused: int
+    """This server's channels."""
 
 
 def _span(span: timedelta) -> str:
