@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from itertools import pairwise
+from operator import itemgetter, sub
 from statistics import median
 
 from scoring.facts import Stars
@@ -35,12 +36,24 @@ class Series:
     gains: list[float]
     """The differences of `levels`. The last is today's."""
     last_gap: float = 0
-    """Days without an observation around the start of today, over which a gain was spread."""
+    """Days between the two observations around the start of today. Their gain was spread evenly."""
     on_seam: bool = False
     """Whether today leans on GitHub's history, which is a different measure."""
+    from_birth: bool = False
+    """Whether the repo is no older than the series."""
 
     def gained(self, days: int) -> int | None:
-        return round(self.levels[-1] - self.levels[-1 - days]) if days < len(self.levels) else None
+        if days < len(self.levels):
+            return round(self.levels[-1] - self.levels[-1 - days])
+        return round(self.levels[-1]) if self.from_birth else None
+
+    def weeks(self) -> list[float]:
+        """The gain of each whole week, newest first."""
+        return [later - earlier for later, earlier in pairwise(self.levels[::-7])]
+
+    def new(self, days: int) -> float:
+        """The last days' gain over the highest earlier count: stars that make up for a loss are not new."""
+        return self.levels[-1] - max(self.levels[:-days])
 
 
 def star_series(stars: Stars, day: date, days: int = SERIES_DAYS) -> Series:
@@ -58,16 +71,21 @@ def star_series(stars: Stars, day: date, days: int = SERIES_DAYS) -> Series:
 
     hour = _usual_hour(polls, today)
     points = _observed(totals, polls, hour, given)
-    end = points[-1][0]
-    after = bisect_left(points, (end - 1 + SLACK,))
-    last_gap = points[after][0] - points[after - 1][0] if after else 0
-    observed_from = points[0][0]
-    if given:
-        points, observed_from = _with_given(points, totals, given, hour, since)
+    before = given_before(totals[0][0], given)
+    filled, seam = _fill_gaps(points, totals, given, hour) if given else ([], points[0][0])
+    if before or filled:
+        points = sorted(_lead_in(points[0], before) + filled + points, key=itemgetter(0))
     levels = _sample(points, days)
-    gains = [later - earlier for earlier, later in pairwise(levels)]
-    on_seam = observed_from > end - 1 + SLACK or int(observed_from - 1e-9) == today
-    return Series(date.fromordinal(today), levels, gains, last_gap, on_seam)
+    today_began = points[-1][0] - 1 + SLACK
+    after = bisect_left(points, (today_began,))
+    return Series(
+        date.fromordinal(today),
+        levels,
+        gains=list(map(sub, levels[1:], levels)),
+        last_gap=points[after][0] - points[after - 1][0] if after else 0,
+        on_seam=seam > min(today_began, today),
+        from_birth=bool(before) and before[-1][0] > since and _explains(before, totals[0][1]),
+    )
 
 
 def gap_shares(first: int, last: int, gain: float, given: Mapping[int, int], tail: float = 1) -> list[float]:
@@ -104,12 +122,11 @@ def _time(at: datetime) -> float:
 
 
 def _usual_hour(polls: list[tuple[float, int]], today: int) -> float:
-    """When in its day an older snapshot was taken: like the last earlier day's, else at the day's end.
+    """When in its day an older snapshot was taken: as late as earlier days' polls ran, else at its end.
 
     Without this, a repo polled each morning would seem to gain a whole day's stars overnight.
     """
-    earlier = bisect_left(polls, (today,))
-    return polls[earlier - 1][0] % 1 if earlier else 1.0
+    return max((at % 1 for at, _ in polls if at < today), default=1.0)
 
 
 def _observed(
@@ -123,33 +140,41 @@ def _observed(
     polled = {int(at) for at, _ in polls}
     points: list[Point] = [(day + hour, n) for day, n in totals if day not in polled]
     points += [poll for poll in polls if poll[0] >= first]
-    return sorted(points, key=lambda point: point[0])
+    return sorted(points, key=itemgetter(0))
 
 
-def _with_given(
-    points: list[Point], totals: list[tuple[int, int]], given: Mapping[int, int], hour: float, since: int
-) -> tuple[list[Point], float]:
-    """Adds GitHub's history where nothing was observed. Also returns the time of the last seam."""
-    start, level = points[0]
-    seam = start
-    added: list[Point] = []
-    # The hours between GitHub's last whole day and our first look are unknown: lay the two end to end.
-    run = given_before(totals[0][0], given)
-    for back, (_, gain) in enumerate(run, 1):
+def _lead_in(first: Point, before: list[tuple[int, int]]) -> list[Point]:
+    """The hours between GitHub's last whole day and our first look are unknown: lay the two end to end."""
+    at, level = first
+    points = []
+    for back, (_, gain) in enumerate(before, 1):
         level = max(0, level - gain)
-        added.append((start - back, level))
-    if run and level <= LONGEST_SEAM * max(gain for _, gain in run[:LONGEST_SEAM]) and run[-1][0] > since:
-        added.append((since - 1, level))  # It accounts for every star, so the repo is no older.
+        points.append((at - back, level))
+    return points
 
+
+def _explains(before: list[tuple[int, int]], count: int) -> bool:
+    """Whether GitHub's days add up to `count`, but for what the unknown hours since could hold."""
+    latest = max(gain for _, gain in before[:LONGEST_SEAM])
+    return count - sum(gain for _, gain in before) <= LONGEST_SEAM * latest
+
+
+def _fill_gaps(
+    points: list[Point], totals: list[tuple[int, int]], given: Mapping[int, int], hour: float
+) -> tuple[list[Point], float]:
+    """Points for the days between snapshots, and the time since which everything was observed."""
+    filled: list[Point] = []
+    seam = points[0][0]
+    level: float
     for (first, level), (last, _) in pairwise(totals):
         if last - first > 1:
-            resumed, count = points[bisect_left(points, (last + 1e-9 * (hour == 1),))]
-            shares = gap_shares(first, last, count - level, given, resumed - (last - 1 + hour))
+            resumed, count = points[bisect_left(points, (last,))]
+            shares = gap_shares(first, last, count - level, given, tail=resumed - (last - 1 + hour))
             for day, share in enumerate(shares[:-1], first + 1):
                 level += share
-                added.append((day + hour, level))
+                filled.append((day + hour, level))
                 seam = resumed
-    return sorted(added + points, key=lambda point: point[0]), seam
+    return filled, seam
 
 
 def _sample(points: list[Point], days: int) -> list[float]:
