@@ -9,8 +9,16 @@ from scoring.topics.clues import Clue, Place, find_clues
 from scoring.topics.hardware import find_hardware
 from scoring.topics.readme import read_readme
 from scoring.topics.taxonomy import Role, Taxonomy
+from scoring.topics.words import fold
 
-_POINTS = {Role.STRONG: 3.0, Role.WEAK: 2.0, Role.HINT: 0.75}
+_POINTS = {
+    Role.STRONG: 3.0,
+    Role.PLATFORM: 3.0,
+    Role.LIKELY: 2.0,
+    Role.WEAK: 2.0,
+    Role.FALLBACK: 0.75,
+    Role.HINT: 0.75,
+}
 # Each place's weight, and its name in the evidence.
 _PLACES = {
     Place.TOPIC: (1.0, "topic"),
@@ -25,6 +33,7 @@ _FADE = 0.7  # each further clue in one place counts this much of the one before
 _ENOUGH = 2.0
 _SHARE_OF_BEST = 0.2  # below this, a topic is only mentioned in passing
 _WIDER_SHARE = 0.5  # what `gpu` gets of `cuda`'s points
+_BACK_END_LIST = 4  # this many platforms in a README are a list of back ends
 _MOST_TOPICS = 6
 _MOST_EVIDENCE = 5
 _OPERATOR = "operator:include"
@@ -54,42 +63,81 @@ class _Case(NamedTuple):
 def classify(taxonomy: Taxonomy, name: str, facts: Facts, readme: str | None) -> Classification:
     """`name` is `owner/name`. The owner matters only to an operator's `include` and `exclude`."""
     text = read_readme(readme or "")
-    cases = _cases(taxonomy, find_clues(taxonomy, name, facts, text))
+    clues = find_clues(taxonomy, name, facts, text)
+    cases = _cases(taxonomy, clues) or _cases(taxonomy, _last_resort(clues))
     own_words = [name.rpartition("/")[2], facts.description or "", ", ".join(facts.github_topics or ())]
-    texts = [*(words[:1000] for words in own_words), text.setup, text.opening, text.body, text.code]
-    return Classification(_choose(taxonomy, name.lower(), cases), *find_hardware(taxonomy, texts))
+    texts = [*(fold(words, 1000) for words in own_words), text.whole]
+    topics = _choose(taxonomy, name.lower(), cases)
+    return Classification(topics, *find_hardware(taxonomy, texts, has_topic=bool(topics)))
 
 
 def _cases(taxonomy: Taxonomy, clues: list[Clue]) -> dict[str, _Case]:
     """The topics that have enough points."""
-    contexts: set[str] = set()
+    cues: set[str] = set()
+    back_ends: set[str] = set()
     by_topic: dict[str, list[Clue]] = defaultdict(list)
     for clue in clues:
-        prominent = clue.place not in (Place.BODY, Place.SETUP)
         if clue.role is not Role.CUE:
             by_topic[clue.owner].append(clue)
-            if clue.role is Role.STRONG and prominent:
-                contexts.add(taxonomy.topics[clue.owner].rules.context[0])
-        elif prominent:
-            contexts.add(clue.owner)
-    cases = {}
-    for key, own in by_topic.items():
-        if contexts.isdisjoint(taxonomy.topics[key].rules.context):
-            own = [clue for clue in own if clue.role is Role.STRONG]
-        if any(clue.role is not Role.HINT for clue in own) and (case := _weigh(own)).points >= _ENOUGH:
+            if clue.role is Role.STRONG and clue.place <= Place.OPENING:
+                cues.add(taxonomy.topics[clue.owner].rules.context[0])
+        elif clue.owner == "platforms":
+            if clue.place in (Place.OPENING, Place.BODY):
+                back_ends.add(clue.text)
+        elif clue.place <= Place.OPENING:
+            cues.add(clue.owner)
+
+    cases: dict[str, _Case] = {}
+    # Platforms go last: what "CUDA" means depends on whether the repo turned out to be an application.
+    for key in sorted(by_topic, key=lambda key: bool(taxonomy.topics[key].rules.platform)):
+        rules, own = taxonomy.topics[key].rules, by_topic[key]
+        if cues.isdisjoint(rules.context):
+            own = [clue for clue in own if _stands_alone(clue, "elsewhere" in cues)]
+        if rules.platform:
+            is_app = any(taxonomy.topics[other].rules.application for other in cases)
+            portable = len(back_ends) >= _BACK_END_LIST
+            own = [c._replace(role=Role.HINT) if _only_runs_on(c, is_app, portable) else c for c in own]
+        if (case := _weigh(own)).points >= _ENOUGH:
             cases[key] = case
     return cases
+
+
+def _last_resort(clues: list[Clue]) -> list[Clue]:
+    """Promotes vague terms. A stray GitHub topic such as `keras` is then too little to show the field."""
+    return [
+        clue._replace(role=Role.WEAK) if clue.role is Role.FALLBACK and clue.place < Place.OPENING else clue
+        for clue in clues
+        if (clue.role, clue.place, clue.owner) != (Role.CUE, Place.TOPIC, "ai")
+    ]
+
+
+def _stands_alone(clue: Clue, in_another_field: bool) -> bool:
+    likely = clue.role is Role.LIKELY and clue.place < Place.OPENING and not in_another_field
+    # Any project may mention AI somewhere down its README.
+    return likely or (clue.role is Role.STRONG and clue.place <= Place.OPENING)
+
+
+def _only_runs_on(clue: Clue, is_app: bool, portable: bool) -> bool:
+    if clue.role is Role.PLATFORM:
+        return is_app or clue.place not in (Place.NAME, Place.DESCRIPTION)
+    return portable and clue.place >= Place.OPENING
 
 
 def _weigh(clues: list[Clue]) -> _Case:
     points: dict[str, float] = defaultdict(float)
     counted: dict[Place, set[str]] = defaultdict(set)
+    firm = 0.0
     for clue in sorted(clues, key=lambda clue: -_POINTS[clue.role]):
         if clue.text not in counted[clue.place]:
             weight, label = _PLACES[clue.place]
-            points[f"{label}:{clue.text}"] += _POINTS[clue.role] * weight * _FADE ** len(counted[clue.place])
+            worth = _POINTS[clue.role] * weight * _FADE ** len(counted[clue.place])
             counted[clue.place].add(clue.text)
-    return _Case(sum(points.values()), tuple(sorted(points, key=lambda e: -points[e])[:_MOST_EVIDENCE]))
+            points[f"{label}:{clue.text}"] += worth
+            if clue.role not in (Role.HINT, Role.FALLBACK) and clue.place is not Place.SETUP:
+                firm += worth
+    # Hints and install notes can at most double the rest, so alone they come to nothing.
+    total = min(sum(points.values()), 2 * firm)
+    return _Case(total, tuple(sorted(points, key=lambda evidence: -points[evidence])[:_MOST_EVIDENCE]))
 
 
 def _choose(taxonomy: Taxonomy, repo: str, cases: dict[str, _Case]) -> tuple[TopicMatch, ...]:

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
+from itertools import islice
 from typing import NamedTuple
 
 from scoring.facts import Facts
@@ -11,18 +12,18 @@ from scoring.topics.readme import Readme
 from scoring.topics.taxonomy import Role, Taxonomy, Term
 from scoring.topics.words import Found, fold, sentences, split
 
-# What a project is about is said early; the rest of a long README only adds noise and time.
-_BODY_CHARACTERS = 4000
-_SETUP_CHARACTERS = 1000
-_DESCRIPTION_CHARACTERS = 1000
-_MOST_GITHUB_TOPICS = 40
-_NEAR = 6  # words between a subject and its `near` term
-_BEFORE = 5  # words between "runs on" and the platform
-_BACK_END_LIST = 3  # this many platforms in a sentence are a list of back ends
+_DESCRIPTION_CHARACTERS = 500
+_MOST_GITHUB_TOPICS = 30
+_MOST_SENTENCES = 60
+_PAIR_REACH = 6  # words between the halves of a pair
+_RUNS_ON_REACH = 5  # words between "runs on" and the platform
+_BACK_END_LIST = 3  # this many platforms in one sentence are a list of back ends
 _CAMEL_CASE = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 
 
-class Place(Enum):
+class Place(IntEnum):
+    """Those from `OPENING` on are in the README."""
+
     TOPIC = auto()
     NAME = auto()
     DESCRIPTION = auto()
@@ -35,86 +36,118 @@ class Place(Enum):
 class Clue(NamedTuple):
     owner: str
     role: Role
-    """Strong, weak, a hint or a cue."""
     place: Place
     text: str
-    position: int = 0
-    """Words before it in its sentence."""
 
 
 def find_clues(taxonomy: Taxonomy, name: str, facts: Facts, readme: Readme) -> list[Clue]:
-    clues = list(_name_clues(taxonomy, name.rpartition("/")[2][:100]))
-    for topic in (facts.github_topics or ())[:_MOST_GITHUB_TOPICS]:
-        topic = fold(topic[:50])
-        clues += (clue._replace(text=topic) for clue in _read(taxonomy, split(topic), Place.TOPIC))
+    clues = list(_topic_clues(taxonomy, facts.github_topics or ()))
     for place, text in (
-        (Place.DESCRIPTION, (facts.description or "")[:_DESCRIPTION_CHARACTERS]),
+        (Place.DESCRIPTION, fold(facts.description or "", _DESCRIPTION_CHARACTERS)),
         (Place.OPENING, readme.opening),
-        (Place.BODY, readme.body[:_BODY_CHARACTERS]),
-        (Place.SETUP, readme.setup[:_SETUP_CHARACTERS]),
+        (Place.BODY, readme.body),
+        (Place.SETUP, readme.setup),
     ):
-        for sentence in dict.fromkeys(sentences(text)):
+        for sentence in islice(dict.fromkeys(sentences(text)), _MOST_SENTENCES):
             clues += _read(taxonomy, split(sentence), place)
+
+    # A name has no sentence around it: "kernel" there means what it does in the description's "Linux kernel".
+    other_senses = {
+        (clue.owner, word)
+        for clue in clues
+        if clue.role is Role.IGNORE and clue.place < Place.OPENING
+        for word in split(clue.text)
+    }
+    named = _name_clues(taxonomy, name.rpartition("/")[2][:100])
+    clues += (clue for clue in named if (clue.owner, clue.text) not in other_senses)
+
     if language := (facts.language or "").lower():
-        for key, known in taxonomy.topics.items():
-            if language in map(str.lower, known.rules.languages):
+        for key, topic in taxonomy.topics.items():
+            if language in map(str.lower, topic.rules.languages):
                 clues.append(Clue(key, Role.STRONG, Place.LANGUAGE, language))
-    return clues
+    return [clue for clue in clues if clue.role is not Role.IGNORE]
+
+
+def _topic_clues(taxonomy: Taxonomy, github_topics: Sequence[str]) -> Iterator[Clue]:
+    """GitHub topics are read as one sentence, in which a pair may lie any distance apart."""
+    words: list[str] = []
+    sources: list[str] = []
+    for topic in sorted({fold(topic, 50) for topic in github_topics[:_MOST_GITHUB_TOPICS]}):
+        parts = split(topic)
+        words += (*parts, ",")
+        sources += ["-".join(parts)] * (len(parts) + 1)
+    for start, _, term in _judge(taxonomy, words, in_order=False):
+        if term.role in (Role.CUE, Role.IGNORE):
+            yield Clue(term.owner, term.role, Place.TOPIC, term.text)
+        elif term.pair:
+            # Two unrelated topics say little, except that they show a platform to be the subject.
+            role = term.role if taxonomy.topics[term.owner].rules.platform else Role.HINT
+            yield Clue(term.owner, role, Place.TOPIC, term.text)
+        else:
+            yield Clue(term.owner, term.role, Place.TOPIC, sources[start])
 
 
 def _name_clues(taxonomy: Taxonomy, name: str) -> Iterator[Clue]:
     whole, parted = split(fold(name)), split(fold(_CAMEL_CASE.sub(" ", name)))
-    yield from _read(taxonomy, whole, Place.NAME)
-    if parted != whole:
-        yield from _read(taxonomy, parted, Place.NAME)
-    ignored = {term.owner for *_, term in taxonomy.terms.find(whole) if term.role is Role.IGNORE}
+    clues = [*_read(taxonomy, whole, Place.NAME), *_read(taxonomy, parted, Place.NAME)]
+    yield from clues
+    settled = {clue.owner for clue in clues}
+    stems = [word.removeprefix("py").removeprefix("lib") for word in whole]
     for key, topic in taxonomy.topics.items():
-        for part in topic.rules.name_parts:
-            if key not in ignored and any(word.startswith(part) or word.endswith(part) for word in whole):
-                yield from (clue for clue in _read(taxonomy, [part], Place.NAME) if clue.owner == key)
+        for part in () if key in settled else topic.rules.name_parts:
+            if any(stem.startswith(part) or stem.endswith((part, f"{part}s")) for stem in stems):
+                for clue in _read(taxonomy, [part], Place.NAME):
+                    # Part of a word is a guess, so an everyday one needs its context.
+                    yield clue._replace(role=Role.WEAK) if clue.role is Role.LIKELY else clue
 
 
 def _read(taxonomy: Taxonomy, words: Sequence[str], place: Place) -> Iterator[Clue]:
-    """The clues in one sentence."""
+    for _, _, term in _judge(taxonomy, words):
+        yield Clue(term.owner, term.role, place, term.text)
+
+
+def _judge(taxonomy: Taxonomy, words: Sequence[str], in_order: bool = True) -> Iterator[Found[Term]]:
+    """The terms of one sentence. Those that it denies, or only lists as a back end, become hints."""
     cues: dict[str, list[Found[Term]]] = defaultdict(list)
     by_topic: dict[str, list[Found[Term]]] = defaultdict(list)
     for found in taxonomy.terms.find(words):
-        (cues if found.meaning.role is Role.CUE else by_topic)[found.meaning.owner].append(found)
-    for name, matches in cues.items():
-        yield Clue(name, Role.CUE, place, matches[0].meaning.text)
+        if found.meaning.role is Role.CUE:
+            cues[found.meaning.owner].append(found)
+            yield found
+        else:
+            by_topic[found.meaning.owner].append(found)
+    if not by_topic:
+        return
+    platforms = len({cue.meaning.text for cue in cues["platforms"]})
+    denied = {cue.end for cue in cues["without"]}
+    needed = {cue.end + gap for cue in cues["runs_on"] for gap in range(_RUNS_ON_REACH)}
     for key, matches in by_topic.items():
-        is_platform = bool(taxonomy.topics[key].rules.platform)
-        listed = is_platform and len({cue.meaning.text for cue in cues["platforms"]}) >= _BACK_END_LIST
-        for found in _longest(matches):
-            role = found.meaning.role
-            if role is Role.PLATFORM:
-                about = place in (Place.NAME, Place.DESCRIPTION) and not _follows(found, cues["runs_on"])
-                role = Role.STRONG if about else Role.HINT
-            if listed or place is Place.SETUP or _follows(found, cues["without"], 2):
-                role = Role.HINT
-            yield Clue(key, role, place, found.meaning.text, found.start)
-
-
-def _longest(matches: list[Found[Term]]) -> Iterator[Found[Term]]:
-    """One topic's terms, but for those inside a longer or an ignored one, and its pairs."""
-    ignored = {at for start, end, term in matches if term.role is Role.IGNORE for at in range(start, end)}
-    near = {found.start: found for found in matches if found.meaning.role is Role.NEAR}
-    covered = 0
-    for found in sorted(matches, key=lambda found: (found.start, -found.end)):
-        start, end, term = found
-        if term.role is Role.NEAR or start in ignored or end - 1 in ignored:
-            continue
-        if term.role is Role.SUBJECT:
-            around = (*range(end, end + _NEAR), *range(start - 1, start - _NEAR - 1, -1))
-            partner = next((near[at] for at in around if at in near and at not in ignored), None)
-            if partner:
-                yield Found(
-                    start, end, Term(term.owner, Role.STRONG, f"{term.text} + {partner.meaning.text}")
-                )
-        elif end > covered:
-            covered = end
+        listed = platforms >= _BACK_END_LIST and taxonomy.topics[key].rules.platform
+        for found in _select(matches, _PAIR_REACH if in_order else len(words)):
+            start, end, term = found
+            runs_on = term.role is Role.PLATFORM and (platforms > 1 or start in needed)
+            if term.role is not Role.IGNORE and (listed or runs_on or start in denied):
+                found = Found(start, end, term._replace(role=Role.HINT))
             yield found
 
 
-def _follows(found: Found[Term], cues: list[Found[Term]], reach: int = _BEFORE) -> bool:
-    return any(0 <= found.start - cue.end < reach for cue in cues)
+def _select(matches: list[Found[Term]], reach: int) -> Iterator[Found[Term]]:
+    """One topic's pairs, and its terms but for those inside a longer or an ignored one."""
+    ignored = {at for start, end, term in matches if term.role is Role.IGNORE for at in range(start, end)}
+    partners = {(m.meaning.pair, m.start): m for m in matches if m.meaning.role is Role.PARTNER}
+    covered = 0
+    for found in sorted(matches, key=lambda found: (found.start, -found.end)):
+        start, end, term = found
+        if term.role is Role.IGNORE:
+            yield found
+        elif term.role is Role.PARTNER or start in ignored or end - 1 in ignored:
+            continue
+        elif term.pair:
+            around = (*range(end, end + reach), *range(start - 1, start - reach - 1, -1)) if partners else ()
+            at = next((at for at in around if (term.pair, at) in partners and at not in ignored), None)
+            if at is not None:
+                text = f"{term.text} + {partners[term.pair, at].meaning.text}"
+                yield Found(start, end, term._replace(text=text))
+        elif end > covered:
+            covered = end
+            yield found

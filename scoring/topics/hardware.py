@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scoring.topics.taxonomy import Taxonomy
-from scoring.topics.words import fold, split
+from scoring.topics.words import split
 
 _MOST_CARDS = 8
 _TARGET = re.compile(
@@ -16,6 +16,7 @@ _CUDA_VERSION = re.compile(
     r"((?:[89](?=\.\d)|1\d)(?:\.\d(?!\d))?)(?![\d%]| ?(?:x|×|gb|times|kernels|streams)\b)"
 )
 _GPU = re.compile(r"gpu|cuda|nvidia|geforce|rocm|radeon|vram|tensor core|显卡")
+_GPU_WORK = re.compile(rf"{_GPU.pattern}|kernel|gemm|tesla|colab|\bsm ?\d")
 _NEARBY = 8  # words
 
 
@@ -25,22 +26,22 @@ class Hardware(NamedTuple):
     cards: tuple[str, ...]
 
 
-def find_hardware(taxonomy: Taxonomy, texts: Sequence[str]) -> Hardware:
-    """The first CUDA version in `texts` wins, so the most telling text comes first."""
-    text = fold("\n,".join(texts))
+def find_hardware(taxonomy: Taxonomy, texts: Sequence[str], has_topic: bool) -> Hardware:
+    """The first CUDA version in the folded `texts` wins, so the most telling text comes first."""
+    text = "\n,".join(texts)
     words = split(text)
-    about_gpus = _GPU.search(text) is not None
+    in_field = has_topic or _GPU.search(text) is not None
     found = list(taxonomy.mentions.find(words))
     tags: set[str] = set()
     cards: dict[int, str] = {}
     for index, (start, end, mention) in enumerate(found):
-        if mention.needs_gpu and not about_gpus:
+        if mention.needs_field and not in_field:
             continue
-        if mention.needs_gpu and not mention.card:
+        if mention.needs_company:
             # Turing, Pascal and Hopper are much else too, so hardware has to be named close by.
             others = found[max(index - 1, 0) : index] + found[index + 1 : index + 2]
             in_company = any(abs(o.start - start) <= _NEARBY and o.meaning.tag != mention.tag for o in others)
-            if not (in_company or _GPU.search(" ".join(words[max(start - _NEARBY, 0) : end + _NEARBY]))):
+            if not (in_company or _GPU_WORK.search(" ".join(words[max(start - _NEARBY, 0) : end + _NEARBY]))):
                 continue
         tags.add(mention.tag)
         if mention.card:

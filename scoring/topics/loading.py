@@ -10,11 +10,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from scoring.topics.taxonomy import Rules, Tag, Taxonomy, Terms, Topic, spelling_key
+from scoring.topics.taxonomy import PAIR, Rules, Tag, Taxonomy, Terms, Topic, spelling_key
 from scoring.topics.words import fold, spellings, split
 
 # Raise this when the code classifies differently, so that stored repos are classified again.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 _TEXTS = {"title": 40, "description": 100}  # and their longest lengths
 _TOPIC_LISTS = ("aliases", "search_topics", "search_phrases", "search_languages")
@@ -72,7 +72,7 @@ def _extend(topic: Topic, table: dict[str, Any]) -> Topic:
     rules: dict[str, Any] = {}
     for name, value in table.items():
         old, changes = (topic.rules, rules) if name in rule_names else (topic, own)
-        if name in _TEXTS or name == "rank":
+        if name in _TEXTS or not isinstance(value, str | list):
             changes[name] = value
         elif name == "context":
             changes[name] = _entries(value)
@@ -125,9 +125,15 @@ def _entry_fault(name: str, entry: str) -> str | None:
         return None if re.fullmatch(shape, entry) else fix
     if not re.fullmatch(r"[^()|]*(\([^()]*\)[^()|]*)*", entry):
         return "write choices in one pair of brackets, as in 'gpu (kernel|code)'"
+    if PAIR in entry and (
+        name not in ("strong", "weak", "hints") or re.search(r" \+ .* \+ |\([^)]* \+ ", entry)
+    ):
+        return "a pair is two terms around one plus sign, in strong, weak or hints"
     if math.prod(group.count("|") + 1 for group in entry.split("(")) > _MOST_SPELLINGS:
         return f"it has over {_MOST_SPELLINGS} combinations, so use fewer choices"
-    if not all(split(fold(phrase).replace(",", "")) for phrase in spellings(entry)):
+    if not all(
+        split(fold(phrase).replace(",", "")) for half in entry.split(PAIR) for phrase in spellings(half)
+    ):
         return "give it a letter or a digit"
     return None
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
 from scoring.topics.words import Phrases, fold, spellings
 
 Terms = tuple[str, ...]
+PAIR = " + "
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,18 +18,19 @@ class Rules:
     """How a topic is recognised. The top of taxonomy.toml explains each field."""
 
     strong: Terms = ()
+    likely: Terms = ()
     weak: Terms = ()
+    fallback: Terms = ()
     hints: Terms = ()
     ignore: Terms = ()
     platform: Terms = ()
-    subjects: Terms = ()
-    near: Terms = ()
     name_parts: Terms = ()
     languages: Terms = ()
     include: Terms = ()
     exclude: Terms = ()
     context: Terms = ("ai",)
     within: Terms = ()
+    application: bool = False
     rank: float = 1.0
 
 
@@ -50,20 +52,23 @@ class Tag:
     """A GPU generation, a vendor or a number format."""
 
     words: Terms = ()
+    chips: Terms = ()
     gpu_words: Terms = ()
     cards: Terms = ()
     sm: Terms = ()
     implies: Terms = ()
 
 
-class Role(Enum):
+class Role(IntEnum):
     STRONG = auto()
+    LIKELY = auto()
     WEAK = auto()
+    FALLBACK = auto()
     HINT = auto()
     IGNORE = auto()
     PLATFORM = auto()
-    SUBJECT = auto()
-    NEAR = auto()
+    PARTNER = auto()
+    """The second half of a pair."""
     CUE = auto()
 
 
@@ -72,11 +77,14 @@ class Term(NamedTuple):
     """A topic's key or, for a cue, the name of its list."""
     role: Role
     text: str
+    pair: str | None = None
+    """The "a + b" entry of which it is a half."""
 
 
 class Mention(NamedTuple):
     tag: str
-    needs_gpu: bool
+    needs_field: bool
+    needs_company: bool = False
     card: str | None = None
 
 
@@ -127,16 +135,20 @@ class Taxonomy:
             lists += [
                 (key, Role.IGNORE, rules.ignore),
                 (key, Role.STRONG, rules.strong),
+                (key, Role.LIKELY, rules.likely),
                 (key, Role.WEAK, rules.weak),
                 (key, Role.PLATFORM, rules.platform),
+                (key, Role.FALLBACK, rules.fallback),
                 (key, Role.HINT, rules.hints),
-                (key, Role.SUBJECT, rules.subjects),
-                (key, Role.NEAR, rules.near),
             ]
         index = Phrases[Term]()
         for owner, role, terms in lists:
-            for phrase in _all(terms):
-                index.add(phrase, Term(owner, role, phrase))
+            for entry in terms:
+                first, _, second = entry.partition(PAIR)
+                for phrase in spellings(first):
+                    index.add(phrase, Term(owner, role, phrase, entry if second else None))
+                for phrase in spellings(second) if second else ():
+                    index.add(phrase, Term(owner, Role.PARTNER, phrase, entry))
         return index
 
     @cached_property
@@ -144,13 +156,17 @@ class Taxonomy:
         index = Phrases[Mention]()
         for name, tag in self.tag_rules.items():
             for phrase in _all(tag.words):
-                index.add(phrase, Mention(name, needs_gpu=False))
+                index.add(phrase, Mention(name, needs_field=False))
+            for phrase in _all(tag.chips):
+                index.add(phrase, Mention(name, needs_field=True))
             for phrase in _all(tag.gpu_words):
-                index.add(phrase, Mention(name, needs_gpu=True))
+                index.add(phrase, Mention(name, needs_field=True, needs_company=True))
             for card in _all(tag.cards):
-                # "T4" and "A100" name other things too; "RTX 4090" does not.
+                # "T4" and "L4" name much else; "H100" seldom does.
                 for phrase in dict.fromkeys((card, card.replace(" ", "", 1), card.replace(" ", ""))):
-                    index.add(phrase, Mention(name, needs_gpu=" " not in card, card=card))
+                    index.add(
+                        phrase, Mention(name, needs_field=True, needs_company=len(card) <= 3, card=card)
+                    )
         return index
 
 

@@ -3,24 +3,28 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import compress, product
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
 # Chinese and Japanese have no spaces, so each character is a word. So is a comma, which ends a phrase.
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+(?:\+\+)?|[,、]")
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+|[,、]")
+_SPACE_OUT = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or byte == ord(",") else 32 for byte in range(256)
+)
 _SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|[\n。]")
 _CHOICES = re.compile(r"\(([^()]*)\)")
-_VERSION = re.compile(r"([a-z]{3,}?)v?\d+[a-z]?")
+_VERSION = re.compile(r"([a-z]{3,}?)v?\d+")
 
 
-def fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
+def fold(text: str, limit: int | None = None) -> str:
+    """Lower case, with full-width and styled letters made plain. That can lengthen a text many times over."""
+    return unicodedata.normalize("NFKC", text[:limit])[:limit].lower()
 
 
-def sentences(text: str) -> list[str]:
-    return [sentence for sentence in _SENTENCE_END.split(fold(text)) if sentence]
+def sentences(folded: str) -> list[str]:
+    return [sentence for sentence in _SENTENCE_END.split(folded) if sentence]
 
 
 def spellings(term: str) -> list[str]:
@@ -30,7 +34,18 @@ def spellings(term: str) -> list[str]:
 
 
 def split(folded: str) -> list[str]:
-    return _WORD.findall(folded)
+    # Translating bytes is several times as fast as the regex, which is left only what is not ASCII.
+    spaced = folded.replace("c++", "cpp").replace(",", " , ").encode(errors="replace").translate(_SPACE_OUT)
+    chunks = spaced.decode().split()
+    if folded.isascii():
+        return chunks
+    words = []
+    for chunk in chunks:
+        if chunk.isascii():
+            words.append(chunk)
+        else:
+            words += _WORD.findall(chunk)
+    return words
 
 
 def _singular(word: str) -> str:
@@ -51,20 +66,27 @@ class Phrases(Generic[T]):
     def __init__(self) -> None:
         # Every beginning of a phrase is a key, so a search stops at the first word that leads nowhere.
         self._meanings: dict[str, list[T]] = {}
-        self._words: set[str] = set()
+        self._singulars: dict[str, str] = {}
 
     def add(self, phrase: str, meaning: T) -> None:
-        words = [_singular(word) for word in split(fold(phrase))]
-        self._words.update(words)
-        for length in range(1, len(words)):
-            self._meanings.setdefault(" ".join(words[:length]), [])
-        self._meanings.setdefault(" ".join(words), []).append(meaning)
+        key = ""
+        for word in split(fold(phrase)):
+            base = _singular(word)
+            self._singulars[word] = self._singulars[base] = base
+            if len(base) > 2:
+                self._singulars.setdefault(f"{base}s", base)
+            if base.endswith("y"):
+                self._singulars.setdefault(f"{base[:-1]}ies", base)
+            key = f"{key} {base}" if key else base
+            self._meanings.setdefault(key, [])
+        self._meanings[key].append(meaning)
 
     def find(self, words: Sequence[str]) -> Iterator[Found[T]]:
         """Every occurrence, overlapping ones included."""
-        known = [word if word in self._words else self._base(word) for word in words]
-        for start, phrase in enumerate(known):
-            end = start + 1
+        singular = self._singulars.get
+        known = [singular(word) or ("" if word[-1] > "9" else self._unversioned(word)) for word in words]
+        for start in compress(range(len(known)), known):
+            phrase, end = known[start], start + 1
             while (meanings := self._meanings.get(phrase)) is not None:
                 for meaning in meanings:
                     yield Found(start, end, meaning)
@@ -73,7 +95,6 @@ class Phrases(Generic[T]):
                 phrase = f"{phrase} {known[end]}"
                 end += 1
 
-    def _base(self, word: str) -> str:
-        if not word.isalpha() and (versioned := _VERSION.fullmatch(word)):
-            word = versioned[1]
-        return _singular(word)
+    def _unversioned(self, word: str) -> str:
+        versioned = word[0] > "9" and len(word) < 20 and _VERSION.fullmatch(word)
+        return self._singulars.get(versioned[1], "") if versioned else ""
