@@ -1,0 +1,68 @@
+"""Buttons and menus that outlive a restart: each one's id holds all that a click needs."""
+
+import re
+from typing import TYPE_CHECKING, Any, Self, cast
+
+import discord
+from discord import ui
+
+from bot.cards.card import Card, Menu
+from bot.cards.words import shorten
+
+if TYPE_CHECKING:
+    from bot.chat.client import StarwatchClient
+
+ACTION = 90
+ROWS = 5
+ROW_WIDTH = 5
+OPTIONS = 25
+OPTION_TEXT = 100
+
+
+class Control(ui.DynamicItem[ui.Item[Any]], template=r"(?s)sw\d+:(?P<action>.+)"):
+    """The number keeps ids apart where two controls of one message do the same thing."""
+
+    def __init__(self, item: ui.Item[Any], action: str) -> None:
+        super().__init__(item)
+        self.action = action
+
+    @classmethod
+    async def from_custom_id(
+        cls, interaction: discord.Interaction[Any], item: ui.Item[Any], match: re.Match[str], /
+    ) -> Self:
+        return cls(item, match["action"])
+
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
+        chosen = self.item.values[0] if isinstance(self.item, ui.Select) else None
+        await cast("StarwatchClient", interaction.client).clicked(interaction, self.action, chosen)
+
+
+def build_view(card: Card) -> ui.View:
+    """Buttons first, then a row for each menu. What Discord has no room for is left out."""
+    view = ui.View(timeout=None)
+    menus = [menu for menu in card.menus if 0 < len(menu.action) <= ACTION and _options(menu)][: ROWS - 1]
+    buttons = [button for button in card.buttons if 0 < len(button.action) <= ACTION]
+    for number, button in enumerate(buttons[: (ROWS - len(menus)) * ROW_WIDTH]):
+        label = shorten(button.label, 80) or "…"
+        view.add_item(
+            ui.Button(label=label, custom_id=f"sw{number}:{button.action}", disabled=button.disabled)
+        )
+    for number, menu in enumerate(menus, len(view.children)):
+        hint = shorten(menu.placeholder, 150) or None
+        view.add_item(
+            ui.Select(custom_id=f"sw{number}:{menu.action}", placeholder=hint, options=_options(menu))
+        )
+    # `Control` answers the clicks. discord.py would keep a live view in memory for every message sent.
+    view.stop()
+    return view
+
+
+def _options(menu: Menu) -> list[discord.SelectOption]:
+    usable = {option.value: option for option in menu.options if 0 < len(option.value) <= OPTION_TEXT}
+    chosen = next((value for value, option in usable.items() if option.chosen), None)
+    return [
+        discord.SelectOption(
+            label=shorten(option.label, OPTION_TEXT) or "…", value=value, default=value == chosen
+        )
+        for value, option in list(usable.items())[:OPTIONS]
+    ]

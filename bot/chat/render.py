@@ -1,0 +1,42 @@
+"""The one way from a card to a Discord message."""
+
+import io
+import logging
+from dataclasses import dataclass
+
+import discord
+
+from bot.cards.card import Card
+from bot.cards.charts import Painter
+from bot.cards.words import shorten
+from bot.chat.controls import build_view
+from bot.chat.embed import build_embed
+
+log = logging.getLogger(__name__)
+
+ALT_TEXT = 1024
+CHART_FILE = "chart.png"
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """Good for one send, since discord.py uses up the files."""
+
+    embed: discord.Embed
+    view: discord.ui.View
+    files: list[discord.File]
+
+
+async def render(card: Card, painter: Painter) -> Message:
+    embed, files = build_embed(card), []
+    if card.chart:
+        try:
+            picture = await painter.png(card.chart)
+        except Exception:
+            # The words matter more, and a post that can never be drawn would block its channel.
+            log.exception("A chart could not be drawn, so its message goes without it")
+        else:
+            alt = shorten(card.chart.alt, ALT_TEXT) or None
+            files.append(discord.File(io.BytesIO(picture), CHART_FILE, description=alt))
+            embed.set_image(url=f"attachment://{CHART_FILE}")
+    return Message(embed, build_view(card), files)

@@ -1,0 +1,72 @@
+"""The real client against the loopback Discord."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import discord
+import pytest
+import yarl
+
+from bot.chat.client import StarwatchClient
+from bot.chat.connect import serve
+from tests.fakes.discord import TOKEN, FakeDiscord
+from tests.fakes.github import FakeGitHub
+
+
+@pytest.fixture
+def point_discord_at(monkeypatch):
+    def point(url):
+        monkeypatch.setattr(discord.http.Route, "BASE", f"{url}/api/v10")
+        monkeypatch.setattr(
+            discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(url).with_scheme("ws")
+        )
+
+    return point
+
+
+@pytest.fixture
+async def fake(clock, point_discord_at):
+    async with FakeDiscord(clock) as server:
+        # A busy test machine must not decide a test. Those about the three seconds look at deferral.
+        server.interactions.seconds_to_answer = 60
+        point_discord_at(server.url)
+        yield server
+
+
+@pytest.fixture
+def hub(clock):
+    return FakeGitHub(clock)
+
+
+@pytest.fixture
+def online(ctx, fake, monkeypatch):
+    """`async with online() as client`: connected, with its servers loaded and its commands synced."""
+
+    async def no_wait(*_, **__):
+        pass
+
+    monkeypatch.setattr(StarwatchClient, "before_identify_hook", no_wait)
+
+    @asynccontextmanager
+    async def connected(context=ctx, github=None):
+        ready = asyncio.Event()
+        client = StarwatchClient(context, github, ready.set, guild_ready_timeout=0.01)
+        serving = asyncio.create_task(serve(client, TOKEN))
+        loaded = {guild.id for guild in fake.guilds.values() if not guild.unavailable}
+        try:
+            await fake.until(lambda: serving.done() or (ready.is_set() and fake.commands))
+            await fake.until(lambda: serving.done() or loaded <= {g.id for g in client.guilds if g.me})
+            assert not serving.done(), serving.result()
+            yield client
+        finally:
+            await client.close()
+            await serving
+
+    return connected
+
+
+@pytest.fixture
+def quick_retries(monkeypatch):
+    """Skips the whole seconds that discord.py sleeps between its tries."""
+    sleep = asyncio.sleep
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: sleep(0 if seconds in (1, 3, 5, 7, 9) else seconds))

@@ -1,0 +1,89 @@
+import logging
+
+import pytest
+
+from bot.chat import connect
+from bot.chat.client import StarwatchClient
+from bot.chat.connect import check_discord, serve
+from bot.errors import ConfigError, StarwatchError
+from tests.fakes.discord import TOKEN, world
+
+
+async def refusal(ctx, token=TOKEN):
+    with pytest.raises(StarwatchError) as raised:
+        await serve(StarwatchClient(ctx, None), token)
+    return raised.value
+
+
+async def test_it_asks_for_servers_alone_and_prints_its_invite(fake, online, caplog):
+    caplog.set_level(logging.INFO)
+    fake.gateway.shards = 3
+    guilds = [fake.add_guild() for _ in range(7)]
+    async with online() as client:
+        assert {guild.id for guild in client.guilds} == {guild.id for guild in guilds}
+    assert [(each["shard"], each["intents"]) for each in fake.gateway.identifies] == [
+        ([n, 3], 1) for n in range(3)
+    ]
+    assert (
+        f"client_id={world.BOT_ID}&scope=bot+applications.commands&permissions={world.USUAL}" in caplog.text
+    )
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "words"),
+    [(4004, ConfigError, "Reset Token"), (4014, ConfigError, "intents"), (4011, StarwatchError, "4011")],
+)
+async def test_a_refusal_at_the_gateway_ends_it(ctx, fake, code, kind, words):
+    fake.gateway.refusal = code
+    error = await refusal(ctx)
+    assert type(error) is kind
+    assert words in str(error)
+
+
+async def test_discord_being_down_is_not_a_bad_setting(ctx, fake):
+    fake.fail("GET", "/users/@me", 503)
+    error = await refusal(ctx)
+    assert (error.exit_code, "503" in str(error)) == (1, True)
+
+
+async def test_a_blocked_gateway_does_not_hang(ctx, fake, monkeypatch, caplog):
+    monkeypatch.setattr(connect, "PATIENCE_SECONDS", 0.5)
+    fake.gateway_url = "ws://127.0.0.1:9"
+    assert "Cannot reach Discord" in str(await refusal(ctx))
+    assert "Traceback" not in caplog.text
+
+
+async def test_the_last_logins_of_the_day_are_not_spent(ctx, fake):
+    fake.logins_left = 3
+    assert "3 of its 1000" in str(await refusal(ctx))
+    assert fake.gateway.identifies == []
+
+
+async def test_a_failed_sync_is_tried_again(fake, online, monkeypatch):
+    monkeypatch.setattr("bot.chat.client.SYNC_AGAIN_SECONDS", 0)
+    fake.fail("PUT", "/commands", 503)
+    async with online():
+        assert "top" in [command["name"] for command in fake.commands]
+
+
+async def test_the_checkup_names_each_channels_fault_without_connecting_or_posting(fake):
+    guild = fake.add_guild()
+    fine, unread = guild.channels[0], fake.add_channel(guild, denied=world.HISTORY)
+    thread = fake.add_channel(guild, type=world.THREAD, parent=fine)
+    bare, hidden = (
+        fake.add_channel(guild, denied=world.EMBED | world.ATTACH),
+        fake.add_channel(guild, denied=world.VIEW),
+    )
+    fake.application["interactions_endpoint_url"] = "https://example.com"
+    checkup = await check_discord(TOKEN, [fine.id, unread.id, thread.id, bare.id, hidden.id, 404])
+    assert checkup.obstacles.keys() == {bare.id, hidden.id, 404}
+    assert "Embed Links and Attach Files" in checkup.obstacles[bare.id]
+    assert "View Channel" in checkup.obstacles[hidden.id]
+    assert "no longer exists" in checkup.obstacles[404]
+    endpoint, history = checkup.warnings
+    assert "Interactions Endpoint URL" in endpoint
+    assert "Read Message History in 1 of" in history
+    assert fake.gateway.identifies == []
+    assert {method for method, _ in fake.requests} == {"GET"}
+    with pytest.raises(ConfigError, match="rejected DISCORD_TOKEN"):
+        await check_discord("wrong", [])

@@ -1,0 +1,162 @@
+import re
+from datetime import date
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from bot.cards.card import (
+    Button,
+    Card,
+    Chart,
+    Mention,
+    Menu,
+    Option,
+    Section,
+    Span,
+    bold,
+    code,
+    line,
+    repo_link,
+)
+from bot.cards.words import plain
+from bot.chat.controls import build_view
+from bot.chat.embed import build_embed
+from bot.chat.markup import markdown
+from bot.chat.render import render
+from tests.fakes.discord import rules
+
+OURS = "https://github.com/a/b"
+TRAPS = [
+    *("@everyone", "@here", "<@1>", "<@&1>", "<#1>", "<t:1>", "</top:1>", "<https://evil.example>"),
+    *("[a](https://evil.example)", "[a](u) [b](v)", "](https://evil.example)", "[a\nb](u)", "![a](u)"),
+    *("https://evil.example", "https:", "//evil.example", "discord.gg/x", "\u202e", "\u200b", "\ud800", "\0"),
+    *("**", "__", "_", "~~", "||", "`", "```", "\\", "# ", "-# ", "> ", "- ", "1. ", "\n", " ", "😀", "a"),
+]
+PIECES = st.lists(st.sampled_from(TRAPS) | st.text(max_size=4), max_size=6).map("".join)
+TEXT = PIECES | st.builds(lambda text, times: text * times, PIECES, st.sampled_from([20, 300]))
+SPAN = st.builds(
+    Span, TEXT, st.sampled_from(["plain", "bold", "code", "quiet"]), st.sampled_from([None, None, OURS])
+)
+SECTION = st.builds(
+    Section,
+    st.lists(st.lists(SPAN, max_size=3).map(tuple), max_size=3).map(tuple),
+    st.none() | TEXT,
+    st.booleans(),
+)
+
+
+def several(strategy):
+    """A few different ones, or more than any message can hold."""
+    return st.builds(
+        lambda some, times: tuple(some) * times, st.lists(strategy, max_size=3), st.sampled_from([1, 30])
+    )
+
+
+CARD = st.builds(
+    Card,
+    title=TEXT,
+    sections=several(SECTION),
+    url=st.none() | TEXT.map(lambda text: f"{OURS}/releases/tag/{text}"),
+    footer=st.none() | TEXT,
+    buttons=several(st.builds(Button, TEXT, st.just("top:2:momentum|cuda"))),
+    menus=several(
+        st.builds(
+            Menu, TEXT, st.just("open"), several(st.builds(Option, TEXT, PIECES.map(plain), st.booleans()))
+        )
+    ),
+)
+
+
+def parsed(text):
+    """The tokens that an independent parser finds. Discord has no entities or HTML."""
+    blocks = MarkdownIt("js-default").disable(["entity", "table"]).parse(text)
+    return [token for block in blocks for token in block.children or [block] if "paragraph" not in token.type]
+
+
+def words(embed):
+    return "\n".join([embed.description or "", *(field.value for field in embed.fields)])
+
+
+@given(CARD)
+async def test_any_text_gives_a_message_within_every_limit_with_no_ping_and_no_foreign_link(card):
+    embed = build_embed(card)
+    body = {
+        "embeds": [embed.to_dict()],
+        "components": build_view(card).to_components(),
+        "allowed_mentions": {"parse": []},
+    }
+    assert rules.message_problems(body, {}) == []
+    assert rules.spec_problems("POST", "/channels/{id}/messages", body) == []
+    for text in [
+        embed.title or "",
+        embed.description or "",
+        *(f"{f.name}\n\n{f.value}" for f in embed.fields),
+    ]:
+        assert {token.attrs["href"] for token in parsed(text) if token.type == "link_open"} <= {OURS}
+        live = re.sub(r"\\.|`[^`]*`", "x", text).replace(f"({OURS})", "")
+        assert not re.search(r"[@<\u202e]|://|discord\.gg", live)
+
+
+@given(st.lists(PIECES, max_size=3))
+@example(["https:", "//evil.example"])
+@example([" ", "1", ". item"])
+def test_plain_text_is_shown_as_it_is(texts):
+    tokens = parsed(markdown(line(*texts), 4096))
+    assert {token.type for token in tokens} <= {"text"}
+    assert "".join(token.content for token in tokens) == plain("".join(texts)).strip()
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        ([repo_link("a/flash_attn")], "**[a/flash_attn](https://github.com/a/flash_attn)**"),
+        ([repo_link("a/__init__")], r"**a/\_\_init\_\_ ([link](https://github.com/a/__init__))**"),
+        ([Span("v1", url=f"{OURS}/tag/v1(rc) x")], f"[v1]({OURS}/tag/v1%28rc%29%20x)"),
+        ([Span("x", url="javascript:alert(1)")], "x"),
+        (["11. ", bold("a "), bold("b "), "c"], r"11\. **a b** c"),
+        ([code("a`b_c")], "`a'b_c`"),
+        (["in ", Mention("channel", 1), " for ", Mention("role", 2)], "in <#1> for <@&2>"),
+    ],
+)
+def test_markup(parts, expected):
+    assert markdown(line(*parts), 1024) == expected
+
+
+def test_a_cut_leaves_no_mark_open():
+    assert markdown(line(bold("*" * 100_000)), 12) == r"**\*\*\*…**"
+
+
+def test_a_title_spells_names_as_they_are():
+    assert build_embed(Card("flash_attn and __init__")).title == r"flash_attn and \_\_init\_\_"
+
+
+def test_rows_that_pass_the_total_together_go_whole_and_the_footer_says_so():
+    rows = tuple(Section((line(f"row {n}"), line("x" * 700 + f" end {n}"))) for n in range(10))
+    embed = build_embed(Card("Top", rows, footer="1–10 of 40"))
+    assert re.findall(r"row (\d)", words(embed)) == re.findall(r"end (\d)", words(embed)) == list("01234567")
+    assert embed.footer.text == "1–10 of 40 · Shortened to fit"
+
+
+def test_one_huge_section_keeps_its_start():
+    embed = build_embed(Card("Notes", (Section(tuple(line(f"change {n} " * 5) for n in range(2000)), "v2"),)))
+    assert (embed.fields[0].name, embed.fields[0].value[:9]) == ("v2", "change 0 ")
+    assert 5800 < len(embed) <= 6000
+
+
+def test_inline_sections_and_all_after_them_are_fields_in_order():
+    sections = (Section((line("a"),)), Section((line("b"),), "B", inline=True), Section((line("c"),), "C"))
+    embed = build_embed(Card("T", sections))
+    assert embed.description == "a"
+    assert [(f.name, f.value, f.inline) for f in embed.fields] == [("B", "b", True), ("C", "c", False)]
+
+
+async def test_a_chart_that_cannot_be_drawn_costs_only_the_chart(caplog):
+    class Broken:
+        async def png(self, chart):
+            raise MemoryError
+
+    message = await render(Card("T", chart=Chart("c", "alt", (), ((date(2026, 1, 1), "v1"),))), Broken())
+    assert (message.embed.title, message.files, message.embed.image.url) == ("T", [], None)
+    assert "could not be drawn" in caplog.text
