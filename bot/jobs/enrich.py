@@ -6,7 +6,8 @@ from itertools import chain, zip_longest
 
 from bot.jobs.context import Context
 from bot.sources.extras import ECOSYSTEMS_PARTS, REQUESTS, ExtrasSource, Outcome, Reply
-from bot.store import extras, repos, state
+from bot.store import extras, rankings, repos, state
+from bot.store.rankings import Board, scope_from
 from bot.store.repos import Repo
 
 log = logging.getLogger(__name__)
@@ -66,8 +67,11 @@ async def _open_parts(ctx: Context) -> list[str]:
 
 async def _leading(ctx: Context) -> list[int]:
     """Every board's first, then every board's second, and so on."""
-    boards = [await extras.leading_ids(ctx.db, None, LEADING_OVERALL)]
-    boards += [await extras.leading_ids(ctx.db, topic, LEADING_IN_A_TOPIC) for topic in ctx.taxonomy.topics]
+    today, sizes = ctx.clock.now().date(), dict.fromkeys(ctx.taxonomy.topics, LEADING_IN_A_TOPIC)
+    boards = [
+        await rankings.leader_ids(ctx.db, Board(scope_from(ctx.taxonomy, key), today), size)
+        for key, size in ({"all": LEADING_OVERALL} | sizes).items()
+    ]
     return [each for each in chain.from_iterable(zip_longest(*boards)) if each is not None]
 
 

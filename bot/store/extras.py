@@ -49,16 +49,6 @@ async def extras_for(db: Reader, repo_id: int) -> Extras | None:
     return Extras(as_of=min(looked, default=None), **values) if values else None
 
 
-async def leading_ids(db: Reader, topic: str | None, limit: int) -> list[int]:
-    """The repos with the most momentum in a topic, or in the whole index."""
-    among = "labels CROSS JOIN scores USING (repo_id) WHERE kind = 'topic' AND label = :topic AND"
-    return await db.column(
-        f"""SELECT repo_id FROM {among if topic else "scores WHERE"} NOT archived AND momentum IS NOT NULL
-            AND day >= (SELECT max(day) FROM scores) - 14 ORDER BY momentum DESC LIMIT :limit""",
-        {"topic": topic, "limit": limit},
-    )
-
-
 async def due(
     db: Reader, leading: Sequence[int], parts: Sequence[str], now: datetime, limit: int
 ) -> list[tuple[Repo, str]]:

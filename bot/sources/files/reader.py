@@ -103,8 +103,8 @@ class _Reading:
         # An awesome list may well have a table of links and stars. Without dates, it is still a list.
         if header and ("date" in header.columns or not markdown or self.repo):
             return table_batches(self._rewound(), header, self.repo, findings)
-        names = dict.fromkeys(listed_repos(self._rewound(), markdown=markdown))
-        return iter([Batch([0] * len(names), {"repo": list(names)}, 0)])
+        names = listed_repos(self._rewound(), markdown=markdown)
+        return iter([Batch([0] * len(names), {"repo": names}, 0)])
 
     def _rewound(self) -> TextIO:
         self.text.seek(0)

@@ -46,7 +46,7 @@ def ecosystems_row(record: dict[str, Any]) -> dict[str, Any] | None:
         "commits": commits.get("total_commits"),
         "contributors": commits.get("total_committers"),
         # Its count includes pull requests, so only a zero says how many issues are open.
-        "open_issues": "0" if repository.get("open_issues_count") == "0" else None,
+        "open_issues": "0" if repository.get("open_issues_count") in ("0", "0.0") else None,
     }
 
 

@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 from operator import itemgetter
 from typing import NamedTuple, TextIO
 
+from bot.names import parse_repo_name
 from bot.sources.files.cells import column_named
 from bot.sources.files.text import MAX_ROW_CHARS, BadFileError, numbered_lines, row_too_long
 
@@ -57,7 +58,9 @@ def find_header(text: TextIO) -> Header | None:
         header = _as_header(line, number)
         if header and "date" in header.columns and _known(header) > 1:
             return header
-        if header and (best is None or _known(header) > _known(best)):
+        # In a list of repos, "# topics" is a comment and "open/issues" a repo.
+        listed = line.lstrip().startswith("#") or parse_repo_name(line)
+        if header and not listed and (best is None or _known(header) > _known(best)):
             best = header
     return best
 
