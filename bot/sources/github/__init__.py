@@ -80,6 +80,13 @@ class Page:
     more: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    limit: int
+    remaining: int
+    resets_at: datetime
+
+
 class QuotaError(StarwatchError):
     """GitHub may not be asked just now. `GitHub.wait` says for how long."""
 
@@ -97,6 +104,9 @@ class GitHub(Protocol):
     def wait(self, quota: Quota) -> float:
         """Seconds until scheduled work may draw on this quota; 0 for now. People's requests go further."""
 
+    def allowances(self) -> Mapping[Quota, Allowance]:
+        """Each quota as the last reply that drew on it stated it."""
+
     def batch_size(self, depth: Depth) -> int:
         """How many repos are worth passing to one `look`."""
 
@@ -106,8 +116,8 @@ class GitHub(Protocol):
     async def star_history(self, github_id: int, since: date) -> dict[date, int] | None:
         """Stars given on each day from `since` to `last_whole_day`; None where GitHub does not say."""
 
-    async def search(self, query: str, page: int) -> Page:
-        """One page, counted from 1, of a query in GitHub's search syntax; most stars first."""
+    async def search(self, query: str, page: int) -> Page | None:
+        """One page, counted from 1, of a search, most stars first; None where this query failed for now."""
 
     async def owned_by(self, owner: str, page: int) -> Page | None:
         """An owner's repos without forks, last pushed first; None where there is no such owner."""

@@ -1,6 +1,6 @@
 """The real `GitHub`: batched GraphQL with a token, REST without."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import Self
 from urllib.parse import quote
@@ -8,7 +8,18 @@ from urllib.parse import quote
 import httpx
 
 from bot.clock import Clock
-from bot.sources.github import SEARCH_PAGE, Answer, Depth, Page, Quota, Ref, Seen, last_whole_day, rest
+from bot.sources.github import (
+    SEARCH_PAGE,
+    Allowance,
+    Answer,
+    Depth,
+    Page,
+    Quota,
+    Ref,
+    Seen,
+    last_whole_day,
+    rest,
+)
 from bot.sources.github.batches import Batches
 from bot.sources.github.connection import Connection
 from bot.sources.github.reading import from_rest
@@ -39,6 +50,9 @@ class GitHubClient:
     def wait(self, quota: Quota) -> float:
         return self.connection.limits.wait(quota)
 
+    def allowances(self) -> Mapping[Quota, Allowance]:
+        return self.connection.limits.allowances
+
     def batch_size(self, depth: Depth) -> int:
         if self.has_token:
             return self._batches.sizes[depth]
@@ -47,7 +61,7 @@ class GitHubClient:
     async def look(self, refs: Sequence[Ref], depth: Depth) -> list[Answer]:
         if self.has_token:
             answers = await self._batches.look(refs, depth)
-        elif depth is Depth.STARS and all(ref.github_id for ref in refs):
+        elif depth is Depth.STARS:
             answers = []
             for start in range(0, len(refs), rest.NAMES_A_SEARCH):
                 answers += await rest.look_by_search(
@@ -80,7 +94,7 @@ class GitHubClient:
                 break
         return {day: stars for day, stars in sorted(given.items()) if since <= day <= last}
 
-    async def search(self, query: str, page: int) -> Page:
+    async def search(self, query: str, page: int) -> Page | None:
         reply = await self.connection.get(
             "/search/repositories",
             {
@@ -98,6 +112,8 @@ class GitHubClient:
         if reply.status_code == 422:
             # This query will never be accepted, and must not hold up the others.
             return Page((), more=False)
+        if reply.is_server_error:
+            return None
         raise self.connection.failing()
 
     async def owned_by(self, owner: str, page: int) -> Page | None:

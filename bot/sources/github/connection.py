@@ -30,8 +30,6 @@ class Connection:
     def __init__(
         self, api_url: str, token: str | None, clock: Clock, transport: httpx.AsyncBaseTransport | None
     ) -> None:
-        if token and not re.fullmatch(r"[!-~]+", token):
-            raise ConfigError("GITHUB_TOKEN holds a space or an odd character. Copy it from GitHub again.")
         headers = {
             "Accept": "application/vnd.github+json",
             "X-GitHub-Api-Version": API_VERSION,
@@ -48,6 +46,7 @@ class Connection:
         self._http = http_client(headers, transport)
         self._turn = asyncio.Lock()
         self._faults = 0
+        self._went_silent = False
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -111,13 +110,20 @@ class Connection:
             started = self.clock.now()
             try:
                 reply = await self._http.send(request)
-            except (httpx.ReadTimeout, httpx.ReadError, httpx.RemoteProtocolError, httpx.DecodingError):
+                self._went_silent = False
+            except (
+                httpx.ReadTimeout,
+                httpx.ReadError,
+                httpx.RemoteProtocolError,
+                httpx.DecodingError,
+            ) as error:
+                # Once may be a heavy query. Twice is the network, and each try takes a long time.
+                if self._went_silent:
+                    raise _unreachable(error) from None
+                self._went_silent = True
                 reply = httpx.Response(504, request=request)
             except httpx.HTTPError as error:
-                raise UnavailableError(
-                    f"GitHub cannot be reached ({type(error).__name__}). "
-                    "Check the network, any proxy and STARWATCH_GITHUB_API_URL."
-                ) from None
+                raise _unreachable(error) from None
             if quota is Quota.GRAPHQL:
                 self.limits.note_graphql_time((self.clock.now() - started).total_seconds())
             if quota:
@@ -131,6 +137,13 @@ class Connection:
                 f"GitHub rejected GITHUB_TOKEN: it is mistyped, expired or revoked. {NEW_TOKEN}"
             )
         return reply
+
+
+def _unreachable(error: httpx.HTTPError) -> UnavailableError:
+    return UnavailableError(
+        f"GitHub cannot be reached ({type(error).__name__}). "
+        "Check the network, any proxy and STARWATCH_GITHUB_API_URL."
+    )
 
 
 def message_of(reply: httpx.Response) -> str:

@@ -3,34 +3,29 @@
 import math
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass
+from datetime import timedelta
 from email.utils import parsedate_to_datetime
 
 from bot.clock import Clock
-from bot.sources.github import Quota, QuotaError
+from bot.sources.github import Allowance, Quota, QuotaError
 
 RESERVE = 0.1
 """The share of each quota that is never spent, since the token may be in use elsewhere."""
 SCHEDULED_RESERVE = 0.2
 """Scheduled work stops sooner, which leaves room for people's look-ups."""
+ANONYMOUS_SCHEDULED_RESERVE = 0.4
+"""Of only 60 requests an hour, where a look-up takes three or more."""
 FIRST_BACK_OFF = 60
 LONGEST_WAIT = 3600
 GRAPHQL_SECONDS_A_MINUTE = 40
 """GitHub allows 60. A batch that starts under this may run on for 10."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Allowance:
-    limit: int
-    remaining: int
-    resets: float
-
-
 class Limits:
     def __init__(self, clock: Clock, has_token: bool) -> None:
         self._clock = clock
         self._has_token = has_token
-        self._allowances: dict[Quota, _Allowance] = {}
+        self.allowances: dict[Quota, Allowance] = {}
         self._paused_until = 0.0
         self._strikes = 0
         self._graphql_spans: deque[tuple[float, float]] = deque(maxlen=1000)
@@ -38,7 +33,9 @@ class Limits:
     def wait(self, quota: Quota) -> float:
         """Seconds until scheduled work may go on."""
         rest = self._graphql_rest() if quota is Quota.GRAPHQL else 0
-        return max(rest, self._until(self._paused_until), self._until_above(quota, SCHEDULED_RESERVE))
+        scarce = quota is Quota.CORE and not self._has_token
+        reserve = ANONYMOUS_SCHEDULED_RESERVE if scarce else SCHEDULED_RESERVE
+        return max(rest, self._until(self._paused_until), self._until_above(quota, reserve))
 
     def require(self, quota: Quota) -> None:
         if self._until(self._paused_until) or self._until_above(quota, RESERVE):
@@ -64,7 +61,8 @@ class Limits:
             left = reset - parsedate_to_datetime(headers["date"]).timestamp()
         except (KeyError, ValueError):
             left = reset - self._now()
-        self._allowances[quota] = _Allowance(limit, remaining, self._now() + min(left + 1, LONGEST_WAIT))
+        resets_at = self._clock.now() + timedelta(seconds=max(0, min(left + 1, LONGEST_WAIT)))
+        self.allowances[quota] = Allowance(limit, remaining, resets_at)
 
     def note_graphql_time(self, seconds: float) -> None:
         self._graphql_spans.append((self._now(), seconds))
@@ -85,10 +83,10 @@ class Limits:
         self._paused_until = self._now() + min(seconds, LONGEST_WAIT)
 
     def _until_above(self, quota: Quota, share: float) -> float:
-        allowance = self._allowances.get(quota)
+        allowance = self.allowances.get(quota)
         if allowance is None or allowance.remaining > allowance.limit * share:
             return 0
-        return self._until(allowance.resets)
+        return self._until(allowance.resets_at.timestamp())
 
     def _graphql_rest(self) -> float:
         busy = 0.0

@@ -8,7 +8,7 @@ from datetime import timedelta
 import httpx
 
 from bot.observations import Contributor, Observation
-from bot.sources.github import SEARCH_PAGE, Answer, Depth, Missing, Quota, Ref, Seen
+from bot.sources.github import SEARCH_PAGE, Answer, Depth, Missing, Quota, QuotaError, Ref, Seen
 from bot.sources.github.connection import Connection, message_of, refusal
 from bot.sources.github.queries import NEWEST_RELEASES
 from bot.sources.github.reading import (
@@ -36,33 +36,38 @@ TOO_MANY_TO_LIST = 500
 TOP_CONTRIBUTORS = 10
 
 
-async def search_by_name(connection: Connection, refs: Sequence[Ref]) -> dict[int | None, RestRepo]:
+async def search_by_name(connection: Connection, refs: Sequence[Ref]) -> list[RestRepo]:
     query = " ".join(f"repo:{ref.name}" for ref in refs) + " fork:true"
     reply = await connection.get(
         "/search/repositories", {"q": query, "per_page": SEARCH_PAGE}, quota=Quota.SEARCH
     )
     # 422 means that none of the names exists any longer.
     page = None if reply.status_code == 422 else connection.read(reply, RestSearch)
-    return {repo.id: repo for repo in page.items if not repo.private} if page else {}
+    return [repo for repo in page.items if not repo.private] if page else []
 
 
 async def look_by_search(connection: Connection, refs: Sequence[Ref]) -> list[Answer]:
     """Stars without a token. Search has a quota of its own, ten times the other, and takes many names."""
-    found = await search_by_name(connection, refs)
+    found: dict[int | str, RestRepo] = {}
+    for repo in await search_by_name(connection, refs):
+        found[repo.id] = found[repo.full_name.lower()] = repo
     answers: list[Answer] = []
     for ref in refs:
-        if ref.github_id in found:
-            answers.append(Seen(from_rest(found[ref.github_id], connection.clock.now())))
-        elif connection.limits.wait(Quota.CORE):
-            answers.append(None)
-        else:
+        if match := found.get(ref.github_id or ref.name.lower()):
+            answers.append(Seen(from_rest(match, connection.clock.now())))
+            continue
+        # Renamed, gone or not yet in GitHub's search index: only the other quota can tell which.
+        try:
             answers.append(await look_at_one(connection, ref, Depth.STARS))
+        except QuotaError:
+            answers.append(None)
     return answers
 
 
 async def look_at_one(connection: Connection, ref: Ref, depth: Depth) -> Answer:
     reply = await connection.get(f"/repositories/{ref.github_id}" if ref.github_id else f"/repos/{ref.name}")
-    if reply.status_code == 404:
+    # A 404 that is not in GitHub's form comes from a proxy or a wrong address, and proves nothing.
+    if reply.status_code == 404 and message_of(reply):
         return Missing()
     if reply.status_code == 451:
         return Missing("blocked by GitHub")

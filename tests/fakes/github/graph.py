@@ -75,7 +75,7 @@ class Execution:
             return release_node(self.github.by_id[int(number) // 1000].releases[int(number) % 1000])
         return self.repo_node(self.github.by_id.get(int(number)))
 
-    def repository(self, _info, owner, name):
+    def repository(self, _info, owner, name, **_defaults):
         return self.repo_node(self.github.find(f"{owner}/{name}"))
 
     def connection(self, items, first, seconds=CONNECTION_SECONDS):

@@ -1,0 +1,108 @@
+"""What `track` and `untrack` answer."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from bot.cards.card import Card, Section, Span, code, line, quiet, repo_link
+from bot.cards.words import plural, shorten
+
+NAMES_SHOWN = 10
+
+
+@dataclass(slots=True)
+class Tracked:
+    cap: int | None
+    """None for the operator's list, which has none."""
+    size: int = 0
+    added: list[str] = field(default_factory=list)
+    known: list[str] = field(default_factory=list)
+    not_found: list[str] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)
+    no_room: list[str] = field(default_factory=list)
+    failed: dict[str, str] = field(default_factory=dict)
+    """With the reason for each."""
+    cut_short: dict[str, int] = field(default_factory=dict)
+    """Owners, stars and lists that go on, with how many of their repos were read."""
+    stopped: str | None = None
+    """Why the rest was not tried."""
+    awaiting_history: bool = False
+
+    @property
+    def complete(self) -> bool:
+        return not (self.not_found or self.unreadable or self.no_room or self.failed or self.stopped)
+
+
+@dataclass(slots=True)
+class Untracked:
+    cap: int | None
+    size: int = 0
+    removed: list[str] = field(default_factory=list)
+    not_listed: list[str] = field(default_factory=list)
+
+
+def tracked_card(result: Tracked) -> Card:
+    title = f"Now tracking {plural(len(result.added), 'more repo')}" if result.added else "Nothing was added"
+    if result.added and len(result.added) == result.size:
+        title = f"Now tracking {plural(result.size, 'repo')}"
+    return Card(
+        title,
+        tuple(_tracked_sections(result)),
+        footer=_size(result.size, result.cap),
+        tone="good" if result.complete else "warning",
+    )
+
+
+def _tracked_sections(result: Tracked) -> Iterator[Section]:
+    later = "Star history for some of them follows with the next poll." if result.awaiting_history else None
+    yield from _names("Added", result.added, later, linked=True)
+    if result.stopped:
+        yield Section((line(result.stopped, " The same command then adds the rest."),), "Stopped early")
+    yield from _names("Tracked already", result.known, linked=True)
+    yield from _names("Not found", result.not_found, "Check the spelling. Private repos cannot be tracked.")
+    yield from _names("Not understood", result.unreadable, "Write owner/name, or paste a github.com link.")
+    yield from _names(
+        "No room for", result.no_room, f"A watchlist holds {result.cap} repos. /untrack makes room."
+    )
+    by_reason = defaultdict(list)
+    for name, reason in result.failed.items():
+        by_reason[reason].append(name)
+    for reason, names in by_reason.items():
+        yield from _names("Not added", names, reason)
+    for source, read in result.cut_short.items():
+        yield Section((line("Only the first ", plural(read, "repo"), " of ", code(source), " were read."),))
+
+
+def untracked_card(result: Untracked) -> Card:
+    title = (
+        f"Stopped tracking {plural(len(result.removed), 'repo')}" if result.removed else "Nothing was removed"
+    )
+    sections = (*_names("Removed", result.removed, linked=True), *_names("Not tracked", result.not_listed))
+    return Card(
+        title,
+        sections,
+        footer=_size(result.size, result.cap),
+        tone="warning" if result.not_listed else "good",
+    )
+
+
+def _names(
+    heading: str, names: Sequence[str], advice: str | None = None, *, linked: bool = False
+) -> Iterator[Section]:
+    if not names:
+        return
+    shown: list[Span] = [
+        repo_link(name) if linked else code(shorten(name, 80)) for name in names[:NAMES_SHOWN]
+    ]
+    lines = [line(span) for span in shown]
+    if len(names) > NAMES_SHOWN:
+        lines.append(line(f"and {len(names) - NAMES_SHOWN:,} more"))
+    if advice:
+        lines.append(line(quiet(advice)))
+    yield Section(tuple(lines), heading)
+
+
+def _size(size: int, cap: int | None) -> str:
+    if cap is None:
+        return f"{plural(size, 'repo')} tracked in all"
+    return f"This server's watchlist: {size} of {cap} repos · /top watchlist ranks them"

@@ -1,0 +1,104 @@
+"""`poll`, `track` and `untrack`."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.app import open_github
+from bot.cards.tracking import NAMES_SHOWN, Tracked, tracked_card, untracked_card
+from bot.cards.words import plural
+from bot.cli.frame import note, progress_bars, with_context
+from bot.jobs.context import Context
+
+if TYPE_CHECKING:
+    from bot.jobs.collect.run import Report
+
+commands = typer.Typer()
+
+Repos = Annotated[list[str], typer.Argument(metavar="REPO...", show_default=False)]
+
+
+@commands.command()
+def poll(
+    minutes: Annotated[
+        int, typer.Option(min=1, max=1440, metavar="N", help="Stop asking GitHub after this long.")
+    ] = 10,
+) -> None:
+    """Discover, refresh and score repos now, and queue their alerts."""
+    from bot.errors import StarwatchError
+    from bot.jobs.alerts import score_and_alert
+    from bot.jobs.collect import collect
+
+    async def work(ctx: Context) -> "Report":
+        if not ctx.settings.github_token:
+            note("Without GITHUB_TOKEN, GitHub allows few requests, so the index fills slowly.")
+        with progress_bars() as progress:
+            try:
+                async with open_github(ctx) as github:
+                    report = await collect(ctx, github, seconds=minutes * 60, whole=True, progress=progress)
+            except StarwatchError:
+                await score_and_alert(ctx, progress)
+                raise
+            await score_and_alert(ctx, progress)
+        return report
+
+    report = with_context(work)
+    typer.echo(
+        f"Refreshed {plural(len(report.refreshed), 'repo')}, found {report.found:,}"
+        + (f", shed {report.shed:,}" if report.shed else "")
+        + f" and fetched {plural(report.histories, 'star history', 'star histories')}."
+    )
+    for remark in _remarks(report):
+        note(remark)
+    if report.unanswered and not (report.refreshed or report.found):
+        raise typer.Exit(1)
+
+
+def _remarks(report: "Report") -> Iterator[str]:
+    yield from _about(
+        {name: f"not shown by GitHub (misspelt, {why})." for name, why in report.missing.items()}
+    )
+    yield from _about(report.refused)
+    yield from _about(
+        dict.fromkeys(sorted(report.unanswered), "no usable answer from GitHub; nothing changed.")
+    )
+    if report.out_of_time:
+        yield "Time ran out with work left. The next poll goes on from here."
+    elif report.resume_at:
+        yield f"GitHub allows no more until {report.resume_at:%H:%M} UTC. The next poll goes on from here."
+
+
+def _about(reasons: Mapping[str, str]) -> Iterator[str]:
+    yield from (f"{name}: {reason}" for name, reason in list(reasons.items())[:NAMES_SHOWN])
+    if len(reasons) > NAMES_SHOWN:
+        yield f"The same goes for {len(reasons) - NAMES_SHOWN:,} more."
+
+
+@commands.command()
+def track(repos: Repos) -> None:
+    """Add repos to the index: owner/name, a link, an owner, stars:USER or list:owner/name."""
+    from bot.actions import track as actions
+    from bot.cli.terminal import show
+
+    async def work(ctx: Context) -> Tracked:
+        async with open_github(ctx) as github:
+            with progress_bars() as progress:
+                return await actions.track(ctx, github, " ".join(repos), None, progress)
+
+    result = with_context(work)
+    show(tracked_card(result))
+    if result.stopped or not (result.added or result.known):
+        raise typer.Exit(1)
+
+
+@commands.command()
+def untrack(repos: Repos) -> None:
+    """Stop tracking repos, or all of an owner's. Those that were discovered or imported stay in the index."""
+    from bot.actions import track as actions
+    from bot.cli.terminal import show
+
+    result = with_context(lambda ctx: actions.untrack(ctx, " ".join(repos), None))
+    show(untracked_card(result))
+    if not result.removed:
+        raise typer.Exit(1)

@@ -1,0 +1,131 @@
+"""Searching GitHub for each topic's repos, a page at a time."""
+
+import asyncio
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from itertools import chain, zip_longest
+
+from bot.jobs.collect import shares
+from bot.jobs.collect.recording import save_seen
+from bot.jobs.collect.run import Run
+from bot.jobs.context import Context
+from bot.observations import Observation
+from bot.sources.github import SEARCH_PAGE, SEARCH_RESULTS, Depth, Page, Quota
+from bot.store import polling_searches, repos
+from bot.store.polling_searches import Find, Search
+from bot.store.sql import Transaction
+from scoring.topics import Topic, classify
+
+ANONYMOUS_CAP = 1000
+
+YOUNG_AGE = timedelta(days=60)
+YOUNG_STARS = 3
+YOUNG_EVERY = timedelta(hours=3)
+OLDER_IDLE = timedelta(days=365)
+OLDER_STARS = 15
+OLDER_EVERY = timedelta(days=7)
+RETRY = timedelta(minutes=30)
+
+_PAGES_A_QUERY = SEARCH_RESULTS // SEARCH_PAGE
+
+
+def terms_of(topic: Topic) -> list[str]:
+    """One search each, since GitHub cannot join topics with OR. The best of each kind come first."""
+    kinds = (
+        [f"topic:{name}" for name in topic.search_topics],
+        [f'language:"{name}"' if " " in name else f"language:{name}" for name in topic.search_languages],
+        topic.search_phrases,
+    )
+    return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*kinds)))))
+
+
+def query_for(search: Search, today: date) -> str:
+    floor = YOUNG_STARS if search.young else OLDER_STARS
+    stars = f">={floor}" if search.most_stars is None else f"{floor}..{search.most_stars}"
+    recent = f"created:>={today - YOUNG_AGE}" if search.young else f"pushed:>={today - OLDER_IDLE}"
+    return f"{search.terms} stars:{stars} {recent} archived:false"
+
+
+async def discover(run: Run, wanted: Callable[[Search], bool] = lambda _: True) -> None:
+    ctx = run.ctx
+    while due := list(filter(wanted, await polling_searches.searches(ctx.db, ctx.clock.now(), due=True))):
+        if not run.may_use(Quota.SEARCH):
+            return
+        await _read_page(run, due[0])
+        run.advance("Searching", 1, len(due) - 1)
+
+
+async def _read_page(run: Run, search: Search) -> None:
+    ctx, now = run.ctx, run.ctx.clock.now()
+    page = await run.github.search(query_for(search, now.date()), search.pages_read % _PAGES_A_QUERY + 1)
+    if page is None:
+        async with ctx.db.transaction() as tx:
+            await polling_searches.save_search(tx, search, now + RETRY)
+        return
+    run.answered = True
+    known = await polling_searches.indexed(ctx.db, (seen.github_id for seen in page.repos))
+    candidates = await _candidates(ctx, search.topic, [x for x in page.repos if x.github_id not in known])
+    cap = ctx.settings.max_repos if run.github.has_token else min(ctx.settings.max_repos, ANONYMOUS_CAP)
+    async with ctx.db.transaction() as tx:
+        held = await polling_searches.shares(tx)
+        full = sum(held.values()) + len(candidates) >= cap
+        weakest = {key: await polling_searches.weakest(tx, key, SEARCH_PAGE) for key in held} if full else {}
+        admitted, shed = shares.choose(
+            candidates, held, weakest, ctx.topics, cap=cap, trim_to=ctx.settings.max_repos
+        )
+        await polling_searches.shed(tx, (find.github_id for find in shed))
+        await _admit(tx, {find: seen for find, seen in candidates.items() if find in admitted})
+        # Later pages have fewer stars, so after a page with nothing worth keeping they have less still.
+        following = _following(search, page) if admitted or known or not full else None
+        if following:
+            await polling_searches.save_search(tx, following, now)
+        else:
+            ended = replace(search, sweeps=search.sweeps + 1, pages_read=0, most_stars=None)
+            await polling_searches.save_search(tx, ended, next_sweep(search, now))
+    run.report.found += len(admitted)
+    run.report.shed += len(shed)
+
+
+async def _candidates(ctx: Context, searched: str, repos: Sequence[Observation]) -> dict[Find, Observation]:
+    """Those that match a topic being discovered, each counted against the one searched for if it can be."""
+    found = {}
+    for seen in repos:
+        matches = classify(ctx.taxonomy, seen.name, seen.facts, None).topics
+        if keys := [match.topic for match in matches if match.topic in ctx.topics]:
+            topic = searched if searched in keys else keys[0]
+            found[Find(shares.promise(seen) or 0.0, seen.github_id, topic)] = seen
+        await asyncio.sleep(0)
+    return found
+
+
+async def _admit(tx: Transaction, finds: dict[Find, Observation]) -> None:
+    # A search result holds the daily facts, so the next look at them can wait its turn.
+    ids = await save_seen(tx, list(finds.values()), Depth.FACTS)
+    await repos.set_reason(tx, ids, "discovered")
+    await polling_searches.assign(tx, zip(ids, (find.topic for find in finds), strict=True))
+
+
+def _following(search: Search, page: Page) -> Search | None:
+    """The sweep's next page. Past GitHub's last, it is the first of a query for fewer stars."""
+    if not page.more:
+        return None
+    following = replace(search, pages_read=search.pages_read + 1)
+    if following.pages_read % _PAGES_A_QUERY:
+        return following
+    fewest = min((seen.stars or 0 for seen in page.repos), default=0)
+    # Equal counts are read again, unless they alone filled the query.
+    most = fewest if search.most_stars is None else min(fewest, search.most_stars - 1)
+    return (
+        replace(following, most_stars=most)
+        if most >= (YOUNG_STARS if search.young else OLDER_STARS)
+        else None
+    )
+
+
+def next_sweep(search: Search, now: datetime) -> datetime:
+    """Each search has a moment of its own in the period, so that they do not all fall due together."""
+    period = (YOUNG_EVERY if search.young else OLDER_EVERY).total_seconds()
+    earliest = now.timestamp() + period / 2
+    return datetime.fromtimestamp(earliest + (zlib.crc32(search.terms.encode()) - earliest) % period, UTC)

@@ -1,0 +1,74 @@
+"""Which finds deserve the index's limited places. Pure: no I/O."""
+
+import heapq
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from bot.observations import Observation
+from bot.store.polling_searches import Find
+
+YOUTH_DAYS = 7
+"""Added to a repo's age, so that five stars on a first day do not pass for five a day."""
+IDLE_HALF_LIFE_DAYS = 180
+MARGIN = 1.25
+"""A newcomer must beat a find by this much, since shedding loses history."""
+TRIM_A_PAGE = 10
+"""A lowered cap is reached slowly, so that one run with the wrong settings loses little."""
+
+
+def promise(seen: Observation) -> float | None:
+    """Stars a day over its life, less for each month without a push. It needs no history."""
+    created, today = seen.facts.created, seen.at.date()
+    if seen.stars is None or created is None:
+        return None
+    if seen.facts.archived:
+        return 0.0
+    idle = max(0, (today - (seen.facts.last_push or today)).days)
+    pace = seen.stars / (max(0, (today - created).days) + YOUTH_DAYS)
+    return float(pace * 0.5 ** (idle / IDLE_HALF_LIFE_DAYS))
+
+
+def choose(
+    candidates: Iterable[Find],
+    shares: Mapping[str, int],
+    weakest: Mapping[str, Sequence[Find]],
+    topics: Collection[str],
+    *,
+    cap: int,
+    trim_to: int,
+) -> tuple[set[Find], set[Find]]:
+    """The candidates to admit, and the finds to shed.
+
+    In a full index, a topic takes a place from the largest while that leaves it no larger; otherwise a
+    candidate must beat its own topic's weakest. So what small topics leave unused is lent to large ones.
+    Finds of topics that are no longer among `topics` go first.
+    """
+    counts = Counter(shares)
+    heaps = {topic: sorted(finds) for topic, finds in weakest.items()}
+    admitted: set[Find] = set()
+    removed: set[Find] = set()
+
+    def largest() -> str | None:
+        return max(filter(heaps.get, heaps), key=lambda key: (key not in topics, counts[key]), default=None)
+
+    def remove(topic: str) -> None:
+        removed.add(heapq.heappop(heaps[topic]))
+        counts[topic] -= 1
+
+    for find in sorted(candidates, reverse=True):
+        own = heaps.setdefault(find.topic, [])
+        if counts.total() >= cap:
+            donor = largest()
+            if donor is not None and (donor not in topics or counts[donor] > counts[find.topic] + 1):
+                remove(donor)
+            elif own and find.promise > own[0].promise * MARGIN:
+                remove(find.topic)
+            else:
+                continue
+        admitted.add(find)
+        heapq.heappush(own, find)
+        counts[find.topic] += 1
+    for _ in range(min(counts.total() - trim_to, TRIM_A_PAGE)):
+        if (donor := largest()) is not None:
+            remove(donor)
+    return admitted - removed, removed - admitted

@@ -1,0 +1,186 @@
+"""All that collection does, most urgent first."""
+
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+
+from bot.jobs.collect.discover import discover
+from bot.jobs.collect.recording import backfill, refresh
+from bot.jobs.collect.run import Run
+from bot.sources.github import Depth, Missing, Quota, Refused, Seen
+from bot.store import polling_queue as queue
+from bot.store import polling_searches, rankings
+from bot.store.polling_queue import Target
+from bot.store.polling_searches import Search
+from bot.store.rankings import Board, scope_from
+
+# The bot looks for work once a minute; without this, each interval would run a minute long.
+EARLY = timedelta(seconds=30)
+HOURLY = timedelta(hours=1)
+
+CLOSE_EVERY = timedelta(minutes=15)
+CLOSE_REPOS = 1000
+"""How many can be watched that closely. With more, the interval stretches."""
+MOVERS = 500
+ANONYMOUS_CLOSE_REPOS = 8
+"""An hour. Each costs two of the 60 requests."""
+RELEASE_LEADERS = 100
+
+# A wanted topic's first fill: a quick sketch, and then enough for a settled top ten.
+SKETCH_TERMS, SKETCH_HISTORIES, SKETCH_COSTLY = 4, 60, 10
+SETTLED_PAGES, SETTLED_HISTORIES = 3, 400
+
+# Work that can wait is rationed by the hour, so that it never crowds GitHub.
+SEAMS_AN_HOUR = 250
+COSTLY_AN_HOUR = 120
+COSTLY_AGES = {"watched": timedelta(days=1), "changed": timedelta(days=7), "unchanged": timedelta(days=45)}
+
+Step = Callable[[], Awaitable[None]]
+Due = Callable[[], Awaitable[list[Target]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """Who comes first. It follows scores and subscriptions, so it holds for a whole pass."""
+
+    watched: list[int]
+    movers: list[int]
+    release_leaders: list[int]
+    top_ranked: list[int]
+    filling: list[str]
+    """Wanted topics whose first fill is unfinished, the most wanted first."""
+    whole: bool
+
+
+async def make_plan(run: Run, *, whole: bool) -> Plan:
+    db = run.ctx.db
+    today = run.ctx.clock.now().date()
+    watched = await queue.watched_ids(db)
+    states = await polling_searches.topic_states(db)
+    first = [state for state in states if state.wanted or state.topic == "cuda"]
+    first.sort(key=lambda state: (not state.wanted, state.topic != "cuda"))
+    followed = await polling_searches.followed_topics(db)
+    leaders = {
+        scope: await rankings.leader_ids(
+            db, Board(scope_from(run.ctx.taxonomy, scope), today), RELEASE_LEADERS
+        )
+        for scope in {*followed, *(state.topic for state in first)}
+    }
+    return Plan(
+        watched=watched,
+        movers=await queue.mover_ids(db, min(MOVERS, CLOSE_REPOS - len(watched))),
+        release_leaders=list({each for scope in followed for each in leaders[scope]}),
+        top_ranked=list({each for ids in leaders.values() for each in ids[:SKETCH_COSTLY]}),
+        filling=[state.topic for state in first if not state.filled],
+        whole=whole,
+    )
+
+
+def steps(run: Run, plan: Plan) -> Iterator[Step]:
+    db, now = run.ctx.db, run.ctx.clock.now
+    yield partial(_refresh_closely, run, plan)
+    if run.github.has_token:
+        leaders = plan.release_leaders
+        yield partial(
+            _look, run, Depth.RELEASES, lambda: queue.due_releases(db, leaders, now(), HOURLY - EARLY)
+        )
+    yield partial(_look, run, Depth.STARS, lambda: queue.due_stars(db, now(), HOURLY - EARLY))
+    yield partial(_backfill, run, lambda: queue.lacking_history(db, plan.watched))
+    yield partial(_look, run, Depth.COSTLY, lambda: queue.lacking_costly(db, plan.watched))
+    for topic in plan.filling:
+        yield partial(discover, run, partial(_in_sketch, topic))
+        yield partial(_backfill, run, partial(_lacking_among_best, run, topic, SKETCH_HISTORIES))
+    if run.github.has_token:
+        yield partial(_look, run, Depth.COSTLY, lambda: queue.lacking_costly(db, plan.top_ranked))
+    for topic in plan.filling:
+        yield partial(discover, run, partial(_in_first_fill, topic))
+        yield partial(_backfill, run, partial(_lacking_among_best, run, topic, SETTLED_HISTORIES))
+    if run.github.has_token:
+        # Without a token, the hourly look at stars brings these facts with it.
+        yield partial(_look, run, Depth.FACTS, lambda: queue.due_facts(db, now()))
+    yield partial(discover, run)
+    yield partial(_backfill, run, lambda: queue.lacking_history(db))
+    yield partial(_look, run, Depth.COSTLY, lambda: queue.lacking_costly(db, plan.top_ranked))
+    yield partial(_backfill, run, lambda: queue.due_history(db, now(), SEAMS_AN_HOUR))
+    yield partial(
+        _look, run, Depth.COSTLY, lambda: queue.due_costly(db, now(), COSTLY_AN_HOUR, **COSTLY_AGES)
+    )
+    yield partial(_look, run, Depth.COSTLY, lambda: queue.lacking_costly(db))
+
+
+async def note_filled_topics(run: Run) -> None:
+    db = run.ctx.db
+    unfilled = [state.topic for state in await polling_searches.topic_states(db) if not state.filled]
+    due = await polling_searches.searches(db, run.ctx.clock.now(), due=True) if unfilled else []
+    for topic in unfilled:
+        searching = any(_in_first_fill(topic, search) for search in due)
+        if not searching and not await _lacking_among_best(run, topic, SETTLED_HISTORIES):
+            async with db.transaction() as tx:
+                await polling_searches.mark_filled(tx, topic)
+
+
+def _in_first_fill(topic: str, search: Search) -> bool:
+    return search.topic == topic and not search.sweeps and search.pages_read < SETTLED_PAGES
+
+
+def _in_sketch(topic: str, search: Search) -> bool:
+    return _in_first_fill(topic, search) and search.position < SKETCH_TERMS and not search.pages_read
+
+
+async def _lacking_among_best(run: Run, topic: str, count: int) -> list[Target]:
+    return await queue.lacking_history(
+        run.ctx.db, await polling_searches.most_promising(run.ctx.db, topic, count)
+    )
+
+
+async def _refresh_closely(run: Run, plan: Plan) -> None:
+    if run.github.has_token:
+        ids, usual, room = plan.watched + plan.movers, CLOSE_EVERY, CLOSE_REPOS
+    else:
+        ids, usual, room = plan.watched, HOURLY, ANONYMOUS_CLOSE_REPOS
+    every = usual * max(1, len(ids) / room) - EARLY
+    on_request = run.github.has_token or len(ids) <= room
+    await _look(
+        run,
+        Depth.FACTS if plan.whole else Depth.RELEASES,
+        lambda: queue.due_releases(run.ctx.db, ids, run.ctx.clock.now(), every, on_request=on_request),
+    )
+
+
+def _quotas(run: Run, depth: Depth) -> Sequence[Quota]:
+    if run.github.has_token:
+        return (Quota.GRAPHQL, Quota.CORE) if depth is Depth.COSTLY else (Quota.GRAPHQL,)
+    return (Quota.SEARCH,) if depth is Depth.STARS else (Quota.CORE,)
+
+
+async def _look(run: Run, depth: Depth, due: Due) -> None:
+    stage = "READMEs and commits" if depth is Depth.COSTLY else "Refreshing"
+    while targets := await due():
+        while targets:
+            if not run.may_use(*_quotas(run, depth)):
+                return
+            size = run.github.batch_size(depth)
+            batch, targets = targets[:size], targets[size:]
+            for target, answer in zip(batch, await refresh(run.ctx, run.github, batch, depth), strict=True):
+                if isinstance(answer, Seen):
+                    run.report.refreshed.add(answer.observation.github_id)
+                elif isinstance(answer, Missing):
+                    run.report.missing[target.name] = answer.reason
+                elif isinstance(answer, Refused):
+                    run.report.refused[target.name] = answer.reason
+                else:
+                    run.report.unanswered.add(target.name)
+                run.answered |= answer is not None
+            run.advance(stage, len(batch), len(targets))
+
+
+async def _backfill(run: Run, due: Due) -> None:
+    while targets := await due():
+        for done, target in enumerate(targets, 1):
+            if not run.may_use(Quota.CORE):
+                return
+            if await backfill(run.ctx, run.github, target):
+                run.report.histories += 1
+                run.answered = True
+            run.advance("Star history", 1, len(targets) - done)

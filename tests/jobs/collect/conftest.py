@@ -1,0 +1,49 @@
+from dataclasses import replace
+
+import pytest
+
+from bot.actions.track import track
+from bot.jobs.collect import collect
+from bot.store import records, repos
+from tests.fakes.github import TOKEN, FakeGitHub
+
+
+class Bot:
+    """A context and a stand-in for GitHub. Each call is a fresh process: only the database remembers."""
+
+    def __init__(self, ctx):
+        self.ctx = replace(ctx, topics=())
+        self.fake = FakeGitHub(ctx.clock)
+        self.token = TOKEN
+
+    def configure(self, *topics, **settings):
+        self.ctx = replace(self.ctx, topics=topics, settings=self.ctx.settings.model_copy(update=settings))
+
+    async def collect(self, *, seconds=600, whole=False, **later):
+        self.ctx.clock.advance(**later)
+        self.fake.calls.clear()
+        async with self.fake.client(self.token) as github:
+            return await collect(self.ctx, github, seconds=seconds, whole=whole)
+
+    async def track(self, *names):
+        async with self.fake.client(self.token) as github:
+            return await track(self.ctx, github, " ".join(names), None)
+
+    async def import_names(self, *names):
+        async with self.ctx.db.transaction() as tx:
+            await repos.set_reason(tx, [await repos.add_by_name(tx, name) for name in names], "imported")
+
+    async def record(self, name):
+        repo = await repos.find(self.ctx.db, name)
+        return (await records.load(self.ctx.db, [repo.id], self.ctx.clock.now().date()))[0]
+
+    async def names(self):
+        return [(await repos.get(self.ctx.db, each)).name for each in await repos.indexed_ids(self.ctx.db)]
+
+    def paths(self, part):
+        return [call.path for call in self.fake.calls if part in call.path]
+
+
+@pytest.fixture
+def bot(ctx):
+    return Bot(ctx)
