@@ -89,6 +89,8 @@ async def similar_repos(ctx: Context, typed: str, limit: int) -> list[Named]:
 
 
 async def load_profile(ctx: Context, repo_id: int, as_of: date | None = None) -> Profile:
+    from bot.jobs.alerts.releases import is_stable
+
     repo = await repos.get(ctx.db, repo_id)
     if repo is None:
         raise NotFoundError("That repo is no longer in the index. Ask for it again with /repo.")
@@ -100,7 +102,10 @@ async def load_profile(ctx: Context, repo_id: int, as_of: date | None = None) ->
     if not (scored and longer):
         day = words.short_date(today, year=True)
         raise NotFoundError(f"{repo.name} has no snapshot on or before {day}. Try a later date.")
-    published = tuple(each.release for each in await releases.of_repo(ctx.db, repo_id, today))
+    published = tuple(
+        replace(each.release, prerelease=not is_stable(each.release))
+        for each in await releases.of_repo(ctx.db, repo_id, today)
+    )
     return Profile(scored[0], longer[0].stars, published, today)
 
 

@@ -1,15 +1,21 @@
-"""Several repos side by side: a column each, with the same rows in each."""
+"""Several repos side by side: their scores, then a column each with the same rows."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 from bot.cards import words
-from bot.cards.card import Card, Line, Menu, Option, Section, Span, bold, line, repo_link
+from bot.cards.card import Card, Line, Menu, Option, Section, bold, code, line, repo_link
 from bot.cards.profile import Profile, cadence, hardware, latest_release, some, when
 from bot.cards.repo import labelled
 from bot.cards.star_chart import comparison_chart, short_names
+from scoring.facts import Facts
 from scoring.licenses import LicenseClass, describe_license
 
-_Figure = Callable[[Profile], float | None]
+_NAME_WIDTH = 15
+_LICENSE_WORDS = {
+    LicenseClass.UNKNOWN: words.UNKNOWN,
+    LicenseClass.NONE: "none",
+    LicenseClass.UNRECOGNISED: "not recognised",
+}
 
 
 def _momentum(profile: Profile) -> float | None:
@@ -20,65 +26,85 @@ def _durability(profile: Profile) -> float | None:
     return profile.scored.scores.durability.score
 
 
-def _leader(profiles: Sequence[Profile], figure: _Figure) -> Profile | None:
+def _leader(profiles: Sequence[Profile], figure: Callable[[Profile], float | None]) -> Profile | None:
     """Nobody leads a tie, or a field of one."""
     known = sorted(
-        ((round(value), n) for n, each in enumerate(profiles) if (value := figure(each)) is not None)
+        (round(value), n) for n, each in enumerate(profiles) if (value := figure(each)) is not None
     )
     return profiles[known[-1][1]] if len(known) > 1 and known[-1][0] > known[-2][0] else None
 
 
 def compare_card(profiles: Sequence[Profile]) -> Card:
-    fastest, safest = _leader(profiles, _momentum), _leader(profiles, _durability)
     verdict = tuple(
         labelled(label, repo_link(leader.name))
-        for label, leader in (("Most momentum", fastest), ("Most durable", safest))
-        if leader
+        for label, figure in (("Most momentum", _momentum), ("Most durable", _durability))
+        if (leader := _leader(profiles, figure))
     )
     day = max(each.day for each in profiles)
     names = short_names([each.name for each in profiles])
-    columns = (
-        Section(tuple(_column(each, each is fastest, each is safest)), name, inline=True)
-        for name, each in zip(names, profiles, strict=True)
+    sections = (
+        Section(tuple(_score_table(profiles, names))),
+        Section(verdict),
+        *(Section(_column(each), each.name, inline=True) for each in profiles),
+        *_caveats(profiles, names),
     )
-    caveats = tuple(_caveats(profiles, names))
     options = tuple(Option(words.shorten(each.name, 100), str(each.id)) for each in profiles)
     return Card(
         title=" vs ".join(names),
-        sections=tuple(each for each in (Section(verdict), *columns, *caveats) if each.lines),
+        sections=tuple(each for each in sections if each.lines),
         footer=f"As of {words.short_date(day, year=True)}",
         chart=comparison_chart({each.name: each.stars for each in profiles}, day),
         menus=(Menu("Open a repo…", "open", options),),
     )
 
 
-def _column(profile: Profile, fastest: bool, safest: bool) -> Iterator[Line]:
-    facts, gains, labels = profile.facts, profile.scored.scores.gains, profile.scored.labels
+def _score_table(profiles: Sequence[Profile], names: Sequence[str]) -> Iterator[Line]:
+    """In fixed-width type and narrow enough for a phone, which stacks the columns that follow."""
+    cut = [name if len(name) <= _NAME_WIDTH else f"{name[:7]}…{name[-7:]}" for name in names]
+    rows = [("repo", "momentum", "durability")]
+    rows += [
+        (name, words.score(_momentum(each)), words.score(_durability(each)))
+        for name, each in zip(cut, profiles, strict=True)
+    ]
+    width = max(len(name) for name, _, _ in rows)
+    return (line(code(f"{name:<{width}} {now:>8} {later:>10}")) for name, now, later in rows)
+
+
+def _column(profile: Profile) -> tuple[Line, ...]:
+    facts, gains = profile.facts, profile.scored.scores.gains
     license = describe_license(facts.license)
-    _, released = latest_release(profile)
     commit = facts.last_human_commit or facts.last_commit
-    cells: dict[str, str | Span | None] = {
-        "Momentum": Span(words.score(_momentum(profile)), "bold" if fastest else "plain"),
-        "Durability": Span(words.score(_durability(profile)), "bold" if safest else "plain"),
-        "Stars": words.count(gains.stars),
-        "This week": words.signed(gains.week),
+    week = "" if gains.week is None else f", {words.signed(gains.week)} this week"
+    cells = {
+        "Stars": words.count(gains.stars) + week,
         "Licence": _LICENSE_WORDS.get(license.kind, license.name),
-        "Releases": "none" if facts.releases == 0 else cadence(profile) or words.count(facts.releases),
-        "Latest": when(released, profile) if released else None,
-        "Commit": when(commit, profile) if commit else None,
-        "Contributors": None if facts.contributors is None else f"{facts.contributors:,}",
-        "Top author": None if facts.top_author_share is None else f"{facts.top_author_share:.0%}",
-        "Hardware": some([*hardware(profile)[: bool(labels.cuda_version)], *labels.tags], 4)
-        or (None if facts.readme_length is None else "none named"),
+        "Releases": _releases(profile),
+        "Last commit": commit and when(commit, profile),
+        "Maintainers": _maintainers(facts),
+        "Hardware": _hardware(profile),
     }
-    return (labelled(label, value or words.UNKNOWN) for label, value in cells.items())
+    return tuple(labelled(label, value or words.UNKNOWN) for label, value in cells.items())
 
 
-_LICENSE_WORDS = {
-    LicenseClass.UNKNOWN: words.UNKNOWN,
-    LicenseClass.NONE: "none",
-    LicenseClass.UNRECOGNISED: "not recognised",
-}
+def _releases(profile: Profile) -> str:
+    total, (_, day) = profile.facts.releases, latest_release(profile)
+    if total == 0:
+        return "none"
+    parts = (cadence(profile) or (total and f"{total:,} so far"), day and f"last {when(day, profile)}")
+    return ", ".join(part for part in parts if part)
+
+
+def _maintainers(facts: Facts) -> str:
+    people = facts.contributors and words.plural(facts.contributors, "person", "people")
+    share = facts.contributors != 1 and facts.top_author_share and f"one wrote {facts.top_author_share:.0%}"
+    return ", ".join(part for part in (people, share) if part)
+
+
+def _hardware(profile: Profile) -> str | None:
+    named = hardware(profile)
+    if not profile.scored.labels.cards:
+        named += profile.scored.labels.tags
+    return some(named, 4) or (None if profile.facts.readme_length is None else "none named")
 
 
 def _unknowns(profile: Profile) -> list[str]:

@@ -170,7 +170,9 @@ def _curve(axes: Axes, series: Series, colour: str, marker: str, floor: float | 
         axes.plot(*zip(*run, strict=True), color=colour, lw=5.5, solid_capstyle="round", marker=dots, ms=8)
     days, counts = zip(*points, strict=True)
     if floor is None:
-        axes.plot(days, counts, ls="", color=colour, marker=marker, ms=16, markevery=max(1, len(days) // 5))
+        begin, end = axes.get_xlim()
+        spaced = {(days[-1] - day) // ((end - begin) / 5): (day, stars) for day, stars in points}
+        axes.plot(*zip(*spaced.values(), strict=True), ls="", color=colour, marker=marker, ms=16)
     else:
         axes.fill_between(days, counts, floor, color=colour, alpha=0.13, lw=0)
     axes.plot(*points[-1], color=colour, marker=marker, ms=20, mec=GROUND, mew=2, clip_on=False, zorder=4)

@@ -16,22 +16,22 @@ def row(place: int | None, standing: Standing, by: Order = "momentum", day: date
     def figure(text: str, *orders: Order) -> Span:
         return bold(text) if by in orders else Span(text)
 
-    name = line(
-        *([f"{place}. "] if place else []),
-        repo_link(standing.name),
-        " ",
-        figure(f"★ {words.count(standing.stars)}", "stars"),
-    )
     bars = words.sparkline(standing.recent_gains)
-    pace = line(figure(_gain(standing, by), "day", "week", "month"), *([f" {bars}"] if len(bars) > 1 else []))
-    scores = line(
-        figure(f"momentum {words.score(standing.momentum)}", "momentum"),
-        " · ",
-        figure(f"durability {words.score(standing.durability)}", "durability"),
-    )
-    lines: list[Line] = [(*name, Span(" · "), *pace), scores]
-    if notes := _notes(standing, by, day):
-        lines[1] += line(" · ", " · ".join(notes))
+    stars = figure(f"★ {words.count(standing.stars)}", "stars")
+    gain = figure(_gain(standing, by), "day", "week", "month")
+    # Each line fits a phone without wrapping.
+    lines: list[Line] = [
+        line(f"{place}. " if place else "", repo_link(standing.name)),
+        line(stars, " · ", gain, f" {bars}" if len(bars) > 1 else "")
+        if standing.stars is not None
+        else line(stars, " · stars unknown"),
+        line(
+            figure(f"momentum {words.score(standing.momentum)}", "momentum"),
+            " · ",
+            figure(f"durability {words.score(standing.durability)}", "durability"),
+            *(f" · {note}" for note in _notes(standing, by, day)),
+        ),
+    ]
     if description := words.shorten(standing.description, DESCRIPTION_LIMIT):
         lines.append(line(quiet(description)))
     return Section(tuple(lines))

@@ -1,5 +1,6 @@
 """All that the cards say about one repo, and the phrases that they share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
@@ -59,7 +60,8 @@ def license_words(facts: Facts) -> str:
         return words.UNKNOWN
     if license.kind in (LicenseClass.NONE, LicenseClass.UNRECOGNISED):
         return license.words
-    return f"{license.name}, {license.words.removesuffix(' licence')}"
+    permissive = license.kind is LicenseClass.PERMISSIVE
+    return f"{license.name}, {'permissive: few conditions' if permissive else license.words}"
 
 
 def stable_releases(profile: Profile) -> list[Release]:
@@ -96,6 +98,6 @@ def hardware(profile: Profile) -> list[str]:
     return [*([f"CUDA {labels.cuda_version}"] if labels.cuda_version else []), *labels.cards]
 
 
-def some(items: list[str] | tuple[str, ...], most: int) -> str:
+def some(items: Sequence[str], most: int) -> str:
     more = f" and {len(items) - most} more" if len(items) > most + 1 else ""
     return ", ".join(items[:most] if more else items) + more

@@ -39,10 +39,6 @@ def watch_button(repo_id: int, watched: bool) -> Button:
     return Button("Watching" if watched else "Watch", f"watch:{repo_id}", disabled=watched)
 
 
-def titles(profile: Profile, taxonomy: Taxonomy) -> list[str]:
-    return [taxonomy.topics[match.topic].title for match in profile.scored.labels.topics]
-
-
 def repo_card(profile: Profile, taxonomy: Taxonomy, rank: Rank | None) -> Card:
     description = words.shorten(profile.facts.description or "", 300)
     notices = list(_notices(profile))
@@ -91,6 +87,8 @@ def _momentum(profile: Profile, rank: Rank | None) -> Iterator[Line]:
     place = f" · #{rank.place:,} of {rank.among:,} in {rank.topic}" if rank else ""
     yield line(bold(f"Momentum {words.score(momentum.score)}"), place)
     yield line(sentence(momentum.reason))
+    if momentum.sure and momentum.forecast_week:
+        yield line(f"About {words.signed(momentum.forecast_week)} expected in the next week.")
 
 
 def _durability(profile: Profile) -> Iterator[Line]:
@@ -117,11 +115,11 @@ def _about(profile: Profile, taxonomy: Taxonomy) -> Iterator[Line]:
     if facts.language:
         yield labelled("Language", words.shorten(facts.language, 40))
     if labels.topics:
-        yield labelled("Topics", some(titles(profile, taxonomy), 6))
+        yield labelled("Topics", some([taxonomy.topics[match.topic].title for match in labels.topics], 6))
     if labels.tags:
         yield labelled("Tags", some(labels.tags, 12))
     if named := hardware(profile):
-        yield labelled("README names", some(named, 8))
+        yield labelled("README mentions", some(named, 8))
 
 
 def _release(profile: Profile) -> list[str | Span]:

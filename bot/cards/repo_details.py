@@ -27,7 +27,7 @@ def _card(profile: Profile, view: View, sections: Sequence[Section], *credits: s
 
 def _bar(share: float | None) -> Span:
     """In fixed-width type, so that bars line up."""
-    filled = round(_BAR * (share or 0))
+    filled = max(1, round(_BAR * share)) if share else 0
     return code("·" * _BAR if share is None else "█" * filled + "░" * (_BAR - filled))
 
 
@@ -108,7 +108,7 @@ def evidence_card(profile: Profile, taxonomy: Taxonomy) -> Card:
     )
     lists = (
         ("Tags", labels.tags),
-        ("README names", hardware(profile)),
+        ("README mentions", hardware(profile)),
         ("On GitHub", profile.facts.github_topics),
     )
     sections = (
@@ -133,9 +133,12 @@ def readme_card(profile: Profile, readme: str | None) -> Card:
     if not excerpt:
         absent = "It has no README." if readme == "" else "Its README opens with no prose to quote."
         excerpt = "Its README has not been read yet." if readme is None else absent
-    paragraphs = [Section((line(each),)) for each in excerpt.split("\n")]
-    link = Section((line(Span("Read it on GitHub", url=f"{profile.url}#readme")),))
-    return _card(profile, "readme", [*paragraphs, link] if readme != "" else paragraphs)
+    lines: list[Line] = []
+    for text in excerpt.split("\n"):
+        lines += [line(text)] if not lines or text.startswith("• ") else [line(), line(text)]
+    if readme != "":
+        lines += [line(), line(Span("Read it on GitHub", url=f"{profile.url}#readme"))]
+    return _card(profile, "readme", [Section(tuple(lines))])
 
 
 def contributors_card(profile: Profile, people: Sequence[Contributor] | None, extras: Extras | None) -> Card:

@@ -91,7 +91,7 @@ def _quotas(status: Status) -> Iterator[Line]:
         elif quota:
             yield labelled(name, f"renewed to {quota.limit:,} since it was last used")
     if not quotas:
-        yield line("Not known until the first poll.")
+        yield line("Not known yet.")
     if status.collection.has_token is False:
         yield line("With no GITHUB_TOKEN, GitHub allows 60 requests an hour, so the index is small and slow.")
 

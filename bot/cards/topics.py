@@ -31,7 +31,7 @@ def topic_json(row: TopicRow) -> dict[str, object]:
 def topics_card(rows: Sequence[TopicRow], day: date) -> Card:
     filled = [each for each in rows if each.size]
     # Leaders are not links: forty of those would not fit in one message.
-    listed = [line(bold(each.topic.key), f" {each.size:,} · {each.leader}") for each in filled]
+    listed = [line(bold(each.topic.key), f" ({each.size:,}) {each.leader}") for each in filled]
     sections = [Section(tuple(listed[start : start + 100])) for start in range(0, len(listed), 100)]
     if filled:
         sections.insert(

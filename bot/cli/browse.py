@@ -21,7 +21,7 @@ from bot.cards.topics import topic_json, topics_card
 from bot.cli.frame import AsJson, AsOf, Limit, note, print_json, with_context
 from bot.errors import NotFoundError, StarwatchError
 from bot.jobs.context import Context
-from bot.jobs.score import rewound, score_in_batches
+from bot.jobs.score import model_version, rewound, score_in_batches
 from bot.names import parse_repo_name
 from bot.sources.github import GitHub
 from bot.store import rankings
@@ -43,11 +43,14 @@ def _show(card: Card) -> None:
 
 @asynccontextmanager
 async def _on(ctx: Context, as_of: date | None) -> AsyncIterator[Context]:
-    if as_of is None:
+    """The stored scores, unless they are for another day or were made by other rules."""
+    if as_of is None and await rankings.stored_model(ctx.db) in (None, model_version(ctx)):
         yield ctx
-    else:
-        async with rewound(ctx, as_of) as past:
-            yield past
+        return
+    if as_of is None:
+        note("The topics or the model have changed, so scoring afresh. The next poll stores the result.")
+    async with rewound(ctx, as_of or ctx.clock.now().date()) as past:
+        yield past
 
 
 @asynccontextmanager

@@ -25,7 +25,8 @@ def show(card: Card, console: Console | None = None) -> None:
     wrap = console.is_terminal
     width = min(console.width, _WIDEST)
     console.print(
-        Text(plain(card.title), Style(color=_TONES[card.tone], bold=True, link=card.url)), soft_wrap=True
+        Text(plain(card.title), Style(color=_TONES[card.tone], bold=True, link=card.url and plain(card.url))),
+        soft_wrap=True,
     )
     for number, block in enumerate(_blocks(card.sections, width if wrap else 0)):
         if number:
@@ -45,7 +46,9 @@ def _text(parts: Line) -> Text:
         if isinstance(part, Mention):
             text.append(f"{'#' if part.kind == 'channel' else '@'}{part.id}")
         else:
-            text.append(plain(part.text), Style.parse(_STYLES[part.style]) + Style(link=part.url))
+            text.append(
+                plain(part.text), Style.parse(_STYLES[part.style]) + Style(link=part.url and plain(part.url))
+            )
     return text
 
 

@@ -221,3 +221,9 @@ async def topic_leaders(db: Reader, day: date) -> dict[str, tuple[int, str]]:
 async def index_size(db: Reader) -> int:
     """Archived, stale and not yet polled repos count too."""
     return int(await db.value(f"SELECT (SELECT count(*) FROM repos) - (SELECT count(*) FROM {HIDDEN})"))
+
+
+async def stored_model(db: Reader) -> str | None:
+    """The version that the stored scores were made by, going by one of them."""
+    model: str | None = await db.value("SELECT model FROM scores LIMIT 1")
+    return model
