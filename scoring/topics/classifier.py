@@ -25,6 +25,7 @@ _PLACES = {
     Place.NAME: (1.0, "name"),
     Place.DESCRIPTION: (1.3, "description"),
     Place.LANGUAGE: (1.0, "language"),
+    Place.SUMMARY: (1.0, "readme"),
     Place.OPENING: (0.7, "readme"),
     Place.BODY: (0.3, "readme"),
     Place.SETUP: (0.2, "readme"),
@@ -32,6 +33,7 @@ _PLACES = {
 _FADE = 0.7  # each further clue in one place counts this much of the one before
 _ENOUGH = 2.0
 _SHARE_OF_BEST = 0.2  # below this, a topic is only mentioned in passing
+_README_SHARE_OF_BEST = 0.35  # the same where the description is silent and the README lists a feature
 _WIDER_SHARE = 0.5  # what `gpu` gets of `cuda`'s points
 _BACK_END_LIST = 4  # this many platforms in a README are a list of back ends
 _MOST_TOPICS = 6
@@ -57,6 +59,7 @@ class Classification:
 
 class _Case(NamedTuple):
     points: float
+    readme_only: bool
     evidence: tuple[str, ...]
 
 
@@ -67,23 +70,19 @@ def classify(taxonomy: Taxonomy, name: str, facts: Facts, readme: str | None) ->
     cases = _cases(taxonomy, clues) or _cases(taxonomy, _last_resort(clues))
     own_words = [name.rpartition("/")[2], facts.description or "", ", ".join(facts.github_topics or ())]
     texts = [*(fold(words, 1000) for words in own_words), text.whole]
-    topics = _choose(taxonomy, name.lower(), cases)
+    topics = _choose(taxonomy, name.lower(), cases, described=bool(facts.description))
     return Classification(topics, *find_hardware(taxonomy, texts, has_topic=bool(topics)))
 
 
 def _cases(taxonomy: Taxonomy, clues: list[Clue]) -> dict[str, _Case]:
     """The topics that have enough points."""
     cues: set[str] = set()
-    back_ends: set[str] = set()
     by_topic: dict[str, list[Clue]] = defaultdict(list)
     for clue in clues:
         if clue.role is not Role.CUE:
             by_topic[clue.owner].append(clue)
             if clue.role is Role.STRONG and clue.place <= Place.OPENING:
                 cues.add(taxonomy.topics[clue.owner].rules.context[0])
-        elif clue.owner == "platforms":
-            if clue.place in (Place.OPENING, Place.BODY):
-                back_ends.add(clue.text)
         elif clue.place <= Place.OPENING:
             cues.add(clue.owner)
 
@@ -95,8 +94,7 @@ def _cases(taxonomy: Taxonomy, clues: list[Clue]) -> dict[str, _Case]:
             own = [clue for clue in own if _stands_alone(clue, "elsewhere" in cues)]
         if rules.platform:
             is_app = any(taxonomy.topics[other].rules.application for other in cases)
-            portable = len(back_ends) >= _BACK_END_LIST
-            own = [c._replace(role=Role.HINT) if _only_runs_on(c, is_app, portable) else c for c in own]
+            own = _about_platform(taxonomy, own, clues, is_app)
         if (case := _weigh(own)).points >= _ENOUGH:
             cases[key] = case
     return cases
@@ -117,10 +115,24 @@ def _stands_alone(clue: Clue, in_another_field: bool) -> bool:
     return likely or (clue.role is Role.STRONG and clue.place <= Place.OPENING)
 
 
-def _only_runs_on(clue: Clue, is_app: bool, portable: bool) -> bool:
-    if clue.role is Role.PLATFORM:
-        return is_app or clue.place not in (Place.NAME, Place.DESCRIPTION)
-    return portable and clue.place >= Place.OPENING
+def _about_platform(taxonomy: Taxonomy, own: list[Clue], clues: list[Clue], is_app: bool) -> list[Clue]:
+    """Turns into hints the clues which show only that the repo runs on the platform."""
+    back_ends = {c.text for c in clues if c.owner == "platforms" and c.place in (Place.OPENING, Place.BODY)}
+    describes_gpu_work = any(
+        clue.place is Place.DESCRIPTION
+        and clue.role in (Role.STRONG, Role.WEAK, Role.PLATFORM)
+        and taxonomy.topics[clue.owner].rules.context[0] == "compute"
+        for clue in clues
+    )
+
+    def counts(clue: Clue) -> bool:
+        if clue.place >= Place.OPENING:
+            return clue.role is not Role.PLATFORM and len(back_ends) < _BACK_END_LIST
+        if clue.role is Role.PLATFORM:
+            return not is_app and (clue.place is not Place.TOPIC or describes_gpu_work)
+        return True
+
+    return [clue if counts(clue) else clue._replace(role=Role.HINT) for clue in own]
 
 
 def _weigh(clues: list[Clue]) -> _Case:
@@ -137,20 +149,31 @@ def _weigh(clues: list[Clue]) -> _Case:
                 firm += worth
     # Hints and install notes can at most double the rest, so alone they come to nothing.
     total = min(sum(points.values()), 2 * firm)
-    return _Case(total, tuple(sorted(points, key=lambda evidence: -points[evidence])[:_MOST_EVIDENCE]))
+    readme_only = all(place >= Place.OPENING for place in counted)
+    return _Case(
+        total, readme_only, tuple(sorted(points, key=lambda evidence: -points[evidence])[:_MOST_EVIDENCE])
+    )
 
 
-def _choose(taxonomy: Taxonomy, repo: str, cases: dict[str, _Case]) -> tuple[TopicMatch, ...]:
+def _choose(
+    taxonomy: Taxonomy, repo: str, cases: dict[str, _Case], described: bool
+) -> tuple[TopicMatch, ...]:
     rules = {key: topic.rules for key, topic in taxonomy.topics.items() if repo not in topic.rules.exclude}
     cases = {key: case for key, case in cases.items() if key in rules}
-    floor = _SHARE_OF_BEST * max((case.points for case in cases.values()), default=0)
-    cases = {key: case for key, case in cases.items() if case.points >= floor}
+    most = max((case.points for case in cases.values()), default=0)
+    readme_share = _README_SHARE_OF_BEST if described else _SHARE_OF_BEST
+    cases = {
+        key: case
+        for key, case in cases.items()
+        if case.points >= most * (readme_share if case.readme_only else _SHARE_OF_BEST)
+    }
     for key, case in list(cases.items()):
         for wider in rules[key].within:
             if wider in rules and wider not in cases:
-                cases[wider] = _Case(case.points * _WIDER_SHARE, case.evidence)
+                cases[wider] = case._replace(points=case.points * _WIDER_SHARE)
     best = sorted(cases, key=lambda key: (-cases[key].points * rules[key].rank, key))[:_MOST_TOPICS]
-    included = [key for key in rules if repo in rules[key].include]
+    named = [key for key in rules if repo in rules[key].include]
+    included = dict.fromkeys(key for own in named for key in (own, *rules[own].within) if key in rules)
     return (
         *(TopicMatch(key, (_OPERATOR,)) for key in included),
         *(TopicMatch(key, cases[key].evidence) for key in best if key not in included),

@@ -15,6 +15,8 @@ from scoring.topics.words import Found, fold, sentences, split
 _DESCRIPTION_CHARACTERS = 500
 _MOST_GITHUB_TOPICS = 30
 _MOST_SENTENCES = 60
+_MOST_WORDS = 120  # in a sentence
+_SUMMARY_WORDS = 5  # fewer are a title
 _PAIR_REACH = 6  # words between the halves of a pair
 _RUNS_ON_REACH = 5  # words between "runs on" and the platform
 _BACK_END_LIST = 3  # this many platforms in one sentence are a list of back ends
@@ -22,12 +24,14 @@ _CAMEL_CASE = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})
 
 
 class Place(IntEnum):
-    """Those from `OPENING` on are in the README."""
+    """Those before `OPENING` say what the repo is; the rest of a README may only mention things."""
 
     TOPIC = auto()
     NAME = auto()
     DESCRIPTION = auto()
     LANGUAGE = auto()
+    SUMMARY = auto()
+    """The README's first sentence, where it has to stand in for a description."""
     OPENING = auto()
     BODY = auto()
     SETUP = auto()
@@ -42,6 +46,7 @@ class Clue(NamedTuple):
 
 def find_clues(taxonomy: Taxonomy, name: str, facts: Facts, readme: Readme) -> list[Clue]:
     clues = list(_topic_clues(taxonomy, facts.github_topics or ()))
+    described = bool(facts.description)
     for place, text in (
         (Place.DESCRIPTION, fold(facts.description or "", _DESCRIPTION_CHARACTERS)),
         (Place.OPENING, readme.opening),
@@ -49,7 +54,10 @@ def find_clues(taxonomy: Taxonomy, name: str, facts: Facts, readme: Readme) -> l
         (Place.SETUP, readme.setup),
     ):
         for sentence in islice(dict.fromkeys(sentences(text)), _MOST_SENTENCES):
-            clues += _read(taxonomy, split(sentence), place)
+            words = split(sentence)[:_MOST_WORDS]
+            is_summary = not described and place is Place.OPENING and len(words) >= _SUMMARY_WORDS
+            described |= is_summary
+            clues += _read(taxonomy, words, Place.SUMMARY if is_summary else place)
 
     # A name has no sentence around it: "kernel" there means what it does in the description's "Linux kernel".
     other_senses = {
@@ -125,7 +133,7 @@ def _judge(taxonomy: Taxonomy, words: Sequence[str], in_order: bool = True) -> I
         listed = platforms >= _BACK_END_LIST and taxonomy.topics[key].rules.platform
         for found in _select(matches, _PAIR_REACH if in_order else len(words)):
             start, end, term = found
-            runs_on = term.role is Role.PLATFORM and (platforms > 1 or start in needed)
+            runs_on = term.role is Role.PLATFORM and (platforms > 1 or start in needed or cues["setup"])
             if term.role is not Role.IGNORE and (listed or runs_on or start in denied):
                 found = Found(start, end, term._replace(role=Role.HINT))
             yield found
@@ -133,8 +141,13 @@ def _judge(taxonomy: Taxonomy, words: Sequence[str], in_order: bool = True) -> I
 
 def _select(matches: list[Found[Term]], reach: int) -> Iterator[Found[Term]]:
     """One topic's pairs, and its terms but for those inside a longer or an ignored one."""
+    if len(matches) == 1:  # by far the commonest case
+        if not matches[0].meaning.pair:
+            yield matches[0]
+        return
     ignored = {at for start, end, term in matches if term.role is Role.IGNORE for at in range(start, end)}
     partners = {(m.meaning.pair, m.start): m for m in matches if m.meaning.role is Role.PARTNER}
+    phrases = {(m.start, m.end) for m in matches if m.meaning.role is Role.STRONG and not m.meaning.pair}
     covered = 0
     for found in sorted(matches, key=lambda found: (found.start, -found.end)):
         start, end, term = found
@@ -145,7 +158,8 @@ def _select(matches: list[Found[Term]], reach: int) -> Iterator[Found[Term]]:
         elif term.pair:
             around = (*range(end, end + reach), *range(start - 1, start - reach - 1, -1)) if partners else ()
             at = next((at for at in around if (term.pair, at) in partners and at not in ignored), None)
-            if at is not None:
+            # "cuda kernel" is a term of its own, and must not count twice.
+            if at is not None and (min(start, at), max(end, partners[term.pair, at].end)) not in phrases:
                 text = f"{term.text} + {partners[term.pair, at].meaning.text}"
                 yield Found(start, end, term._replace(text=text))
         elif end > covered:

@@ -33,7 +33,10 @@ def readme_excerpt(markdown: str, limit: int) -> str:
 def _lines(markdown: str) -> Iterator[str]:
     from markdown_it import MarkdownIt  # slow to import, and most commands never need it
 
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(markdown)
+    # Inline markup is the slow part, so it is parsed a paragraph at a time, and not to any depth.
+    references: dict[str, object] = {}
+    tokens = MarkdownIt().enable("table").disable("inline").parse(markdown, references)
+    inline = MarkdownIt(options_update={"maxNesting": 5}).enable("strikethrough")
     for index, token in enumerate(tokens):
         if token.type == "html_block":
             block = _HIDDEN.sub(" ", token.content)
@@ -44,7 +47,7 @@ def _lines(markdown: str) -> Iterator[str]:
             # A README that was flattened onto one line is all title.
             flattened = parent == "heading_open" and len(token.content) > _LONGEST_TITLE
             if parent == "paragraph_open" or flattened:
-                text, unlinked = _inline_text(token)
+                text, unlinked = _inline_text(inline.parseInline(token.content, references)[0])
                 if tokens[index - 2].type == "list_item_open":
                     if _has_words(text) and not token.content.partition("](")[2].startswith("#"):
                         yield f"• {text}"

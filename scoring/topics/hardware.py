@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from scoring.topics.taxonomy import Taxonomy
 from scoring.topics.words import split
 
 _MOST_CARDS = 8
+_MOST_MENTIONS = 500
 _TARGET = re.compile(
     r"sm(?<![a-z]sm)[_-]?(\d{2,3})[af]?\b|compute_(\d{2,3})[af]?\b|compute capability\D{1,6}(\d\d?\.\d)"
 )
 _CUDA_VERSION = re.compile(
     r"cuda(?<![a-z]cuda)(?:[ -]toolkit)?(?: version)?[ :=>≥*`(v-]{0,7}"
-    r"((?:[89](?=\.\d)|1\d)(?:\.\d(?!\d))?)(?![\d%]| ?(?:x|×|gb|times|kernels|streams)\b)"
+    r"((?>[89]\.\d|1\d(?:\.\d)?))(?![\d%×]| ?(?:x|gb|ms|times|kernels|streams)\b)"
 )
-_GPU = re.compile(r"gpu|cuda|nvidia|geforce|rocm|radeon|vram|tensor core|显卡")
+_TIMES = re.compile(r"x(?<=\dx)(?=[a-z]{1,3}\d)")  # the x of "8xH100"
+_GPU = re.compile(r"gpu|cuda|nvidia|geforce|rtx|rocm|radeon|vram|tensor core|显卡")
 _GPU_WORK = re.compile(rf"{_GPU.pattern}|kernel|gemm|tesla|colab|\bsm ?\d")
 _NEARBY = 8  # words
 
@@ -29,9 +32,9 @@ class Hardware(NamedTuple):
 def find_hardware(taxonomy: Taxonomy, texts: Sequence[str], has_topic: bool) -> Hardware:
     """The first CUDA version in the folded `texts` wins, so the most telling text comes first."""
     text = "\n,".join(texts)
-    words = split(text)
+    words = split(_TIMES.sub(" ", text))
     in_field = has_topic or _GPU.search(text) is not None
-    found = list(taxonomy.mentions.find(words))
+    found = list(islice(taxonomy.mentions.find(words), _MOST_MENTIONS))
     tags: set[str] = set()
     cards: dict[int, str] = {}
     for index, (start, end, mention) in enumerate(found):

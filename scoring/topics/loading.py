@@ -14,7 +14,7 @@ from scoring.topics.taxonomy import PAIR, Rules, Tag, Taxonomy, Terms, Topic, sp
 from scoring.topics.words import fold, spellings, split
 
 # Raise this when the code classifies differently, so that stored repos are classified again.
-RULES_VERSION = 2
+RULES_VERSION = 3
 
 _TEXTS = {"title": 40, "description": 100}  # and their longest lengths
 _TOPIC_LISTS = ("aliases", "search_topics", "search_phrases", "search_languages")

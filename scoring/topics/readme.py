@@ -14,9 +14,9 @@ from scoring.topics.words import fold
 # In characters. What a project is about is said early; the rest of a long README only adds noise and time.
 _LONGEST = 20_000
 _OPENING = 500
-_PROSE = 3000
-_SETUP = 1200
-_MOST_LINES = 400
+_PROSE = 2000
+_SETUP = 800
+_MOST_LINES = 300
 _PLAIN_LEVEL = 7  # a title without "#" is ended by any other title
 
 # Every repeat is bounded or stops at its own opening mark, so no text makes these slow.

@@ -15,7 +15,7 @@ _SPACE_OUT = bytes(
 )
 _SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|[\n。]")
 _CHOICES = re.compile(r"\(([^()]*)\)")
-_VERSION = re.compile(r"([a-z]{3,}?)v?\d+")
+_VERSION = re.compile(r"([a-z]{3,}?)v?\d{1,3}")
 
 
 def fold(text: str, limit: int | None = None) -> str:

@@ -1,0 +1,70 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scoring.topics import readme_excerpt
+
+README = """\
+<h1 align="center">Tile</h1>
+<p align="center"><a href="https://example.com"><img src="a.svg"></a> | <a href="docs">Docs</a></p>
+<p align="center"><b>Small &amp; fast</b></p>
+
+English | [中文](zh.md)
+
+[![CI](https://example.com/ci.svg)](https://example.com/ci) [![Docs][badge]][docs]
+
+<!-- hidden -->
+- [Install](#install)
+
+## About
+> [!NOTE]
+> Tile is a **fast** `flash_attn`
+> port, with [docs][docs].
+
+```sh
+make
+```
+
+| a | b |
+|---|---|
+| 1 | 2 |
+
+- Works on ~~old~~ cards
+
+[badge]: https://example.com/b.svg
+[docs]: https://example.com/docs
+"""
+
+
+def test_keeps_the_prose_alone():
+    assert readme_excerpt(README, 500).splitlines() == [
+        "Small & fast",
+        "Tile is a fast flash_attn port, with docs.",
+        "• Works on old cards",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "limit", "excerpt"),
+    [
+        ("one two three four", 18, "one two three four"),
+        ("one two, three four", 12, "one two…"),
+        ("高性能算子库和推理引擎", 5, "高性能算…"),
+        ("# Only a title\n![](a.png)", 50, ""),
+        ("# Flat " + "word " * 40, 15, "Flat word word…"),
+        ("Fix <b>it</b><br>now", 50, "Fix it now"),
+        ("words", 0, ""),
+    ],
+)
+def test_excerpt(markdown, limit, excerpt):
+    assert readme_excerpt(markdown, limit) == excerpt
+
+
+def test_long_release_notes():
+    notes = "## Changes\n" + '* Fix <img src="a.png"> the [cache](https://example.com)\n' * 2000
+    assert readme_excerpt(notes, 40) == "• Fix the cache\n• Fix the cache\n• Fix…"
+
+
+@given(st.text(alphabet="ab 中\n#*-[]()<>!`|&;"), st.integers(0, 30))
+def test_never_passes_the_limit(markdown, limit):
+    assert len(readme_excerpt(markdown, limit)) <= limit
