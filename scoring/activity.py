@@ -25,6 +25,8 @@ class Activity:
     """Days with a commit, latest first, and never empty. One a week is enough; in gaps they are estimates."""
     recorded: int
     """How far back every week is accounted for, at most `YEAR`. Earlier days are unknown, not quiet."""
+    volume: int | None = None
+    """Commits in the last 90 days."""
     from_push: bool = False
     """No commit's date is known, so a push stands in for the last."""
 
@@ -44,18 +46,21 @@ def activity(facts: Facts, day: date, history: CommitHistory | None = None) -> A
     """None where not even a push is known."""
     idle = days_since(facts.last_commit, day)
     commits, recorded = _from_history(history, day) if history else (set(), 0)
+    volume = facts.commits_90d
     if facts.commit_weeks and facts.commit_weeks.counts:
         weekly, reach = _from_weeks(facts.commit_weeks, day, idle, watched=recorded)
         commits, recorded = commits | weekly, max(recorded, reach)
+        if 0 <= (day - facts.commit_weeks.end).days < QUARTER:
+            volume = sum(facts.commit_weeks.counts[-13:])
     if idle is None:
         pushed = days_since(facts.last_push, day)
         if commits or recorded >= YEAR:
             quiet = (max(recorded, pushed or 0),)
-            return Activity(tuple(sorted(commits)) or quiet, min(recorded, YEAR))
+            return Activity(tuple(sorted(commits)) or quiet, min(recorded, YEAR), volume)
         return None if pushed is None else Activity((max(pushed, recorded),), recorded, from_push=True)
     if not recorded and facts.commits_90d is not None:
         commits, recorded = _spread(facts.commits_90d - 1, idle, QUARTER), QUARTER
-    return Activity((idle, *sorted(ago for ago in commits if ago > idle)), min(recorded, YEAR))
+    return Activity((idle, *sorted(ago for ago in commits if ago > idle)), min(recorded, YEAR), volume)
 
 
 def _from_weeks(weeks: CommitWeeks, day: date, idle: int | None, watched: int) -> tuple[set[int], int]:
@@ -107,8 +112,9 @@ def _gap(row: int, idle: int, watched: int, added: int | None, earlier: int, rec
     if watched > row + QUARTER and (added > recent or earlier):
         return _spread(recent - 1, idle, row + QUARTER) | _spread(added - recent, row + QUARTER, watched)
     # Rows that change nothing are not kept, so this may be no gap at all but a quiet spell and then
-    # a burst. No more is spread over it than the repo did before.
-    return _spread(min(added - 1, earlier), idle, watched)
+    # a burst. It is taken for a gap only if the 90-day count should have changed within it.
+    changes_due = math.sqrt(max(earlier, 0)) * (watched - idle) / QUARTER
+    return _spread(min(added - 1, earlier), idle, watched) if changes_due >= 1.5 else set()
 
 
 def _spread(count: int, latest: int, earliest: int) -> set[int]:

@@ -21,6 +21,8 @@ class Assessment:
     momentum: Momentum
     breakout: Breakout | None
     durability: Durability
+    last_week: tuple[float, ...]
+    """The gain on each of the last seven days that history covers, oldest first."""
 
 
 def assess(stars: Stars, facts: Facts, day: date, commits: CommitHistory | None = None) -> Assessment:
@@ -31,4 +33,5 @@ def assess(stars: Stars, facts: Facts, day: date, commits: CommitHistory | None 
         momentum=momentum_of(series, stars, facts),
         breakout=breakout_of(series) if series.day == day else None,
         durability=durability(facts, day, commits),
+        last_week=tuple(series.gains[-7:]),
     )

@@ -101,7 +101,7 @@ def durability(
 def _chances(
     facts: Facts, day: date, record: Activity | None, age: int | None, model: Model
 ) -> tuple[float | None, float | None]:
-    """The chance as it was fitted, with bots' commits, and the same without those that follow the last person's."""
+    """The chance as it was fitted, bots' commits and all, and the chance on people's work alone."""
     if facts.archived:
         return ARCHIVED_CHANCE, 0.0
     if record is None:

@@ -12,6 +12,7 @@ DORMANT_DAYS = 180
 FORTNIGHT = 14
 MOST_CONTRIBUTORS = 500
 """GitHub counts no further."""
+MOST_COMMITS = 1000
 OLDEST_YEARS = 12
 # The record must be this long to count as much as the pace that is usual for a team of that size.
 USUAL_PACE_DAYS = 45
@@ -27,6 +28,8 @@ class Terms(NamedTuple):
     """Share of the past year's 14-day spans with a commit. A span counts half for each 90 days of age."""
     continuity: float
     """Share of its 90-day spans with a commit."""
+    volume: float
+    """ln(1 + commits in 90 days). GitHub leaves out merges, which on this scale moves little."""
     idleness: float
     """ln(1 + weeks since the last commit)"""
     dormancy: float
@@ -47,12 +50,18 @@ class Model:
 
 # `python -m bench.fit_durability DATA` prints this.
 FITTED = Model(
-    intercept=-1.411,
+    intercept=-1.651,
     weights=Terms(
-        steadiness=3.193, continuity=1.172, idleness=-0.296, dormancy=-0.424, team=0.238, years=0.052
+        steadiness=2.592,
+        continuity=1.479,
+        volume=0.128,
+        idleness=-0.263,
+        dormancy=-0.383,
+        team=0.235,
+        years=0.055,
     ),
-    solo_pace=-0.055,
-    pace_per_team=0.148,
+    solo_pace=0.222,
+    pace_per_team=0.115,
 )
 
 
@@ -101,11 +110,23 @@ def terms(activity: Activity, contributors: int | None, age: int | None, model: 
         steadiness=share(FORTNIGHT, lambda days: 1 - 0.5 ** (days / QUARTER), pace),
         # Busy fortnights cluster: a quarter holds six of them, but only about three tries at a commit.
         continuity=share(QUARTER, float, 1 - (1 - pace) ** 3),
+        volume=math.log1p(_volume(activity, pace)),
         idleness=math.log1p(activity.idle / 7),
         dormancy=math.log(max(1, activity.idle / DORMANT_DAYS)),
         team=team,
         years=min(presumed_age(age) / 365, OLDEST_YEARS),
     )
+
+
+def _volume(activity: Activity, pace: float) -> float:
+    if activity.idle > QUARTER:
+        return 0
+    if activity.volume is not None:
+        return min(max(activity.volume, 0), MOST_COMMITS)
+    # n commits fall in about √n weeks, and a busy fortnight has about one and a half busy weeks.
+    on_record = activity.recorded >= QUARTER
+    weeks = len({ago // 7 for ago in activity.commits if ago < QUARTER}) if on_record else 10 * pace
+    return weeks**2
 
 
 def _covered(commits: list[int], span: int, end: int, weight: Callable[[int], float]) -> float:

@@ -6,7 +6,7 @@ Times are in days: a date's ordinal is its midnight, and an imported row stands 
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 from itertools import pairwise
 from operator import itemgetter, sub
 from statistics import median
@@ -21,6 +21,7 @@ WINDOW_DAYS = 60
 SLACK = 0.25
 # GitHub's newest whole day is one or two days before the day on which it is read.
 LONGEST_SEAM = 2
+UNIX_EPOCH = date(1970, 1, 1).toordinal()
 
 Point = tuple[float, float]
 
@@ -59,7 +60,7 @@ class Series:
 def star_series(stars: Stars, day: date, days: int = SERIES_DAYS) -> Series:
     """The last `days` days up to the newest snapshot on or before `day`."""
     totals = [(d.toordinal(), n) for d, n in stars.totals.items() if d <= day]
-    polls = sorted((_time(at), n) for at, n in stars.polls.items())
+    polls = sorted([(UNIX_EPOCH + at.timestamp() / 86400, n) for at, n in stars.polls.items()])
     polls = polls[: bisect_left(polls, (day.toordinal() + 1,))]
     totals = sorted((dict(totals) | {int(at): n for at, n in polls}).items()) if polls else sorted(totals)
     if not totals:
@@ -114,11 +115,6 @@ def given_before(first: int, given: Mapping[int, int]) -> list[tuple[int, int]]:
         run.append((day, given[day]))
         day -= 1
     return run
-
-
-def _time(at: datetime) -> float:
-    at = at.astimezone(UTC) if at.tzinfo else at
-    return at.toordinal() + (at.hour * 3600 + at.minute * 60 + at.second) / 86400
 
 
 def _usual_hour(polls: list[tuple[float, int]], today: int) -> float:
