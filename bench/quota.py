@@ -37,6 +37,7 @@ from tests.fakes.github import TOKEN, Call, FakeGitHub
 from tests.fakes.github.world import FakeRepo
 
 START = datetime(2026, 9, 21, 12, tzinfo=UTC)
+TICK = timedelta(seconds=30)
 MINUTE, HOUR = timedelta(minutes=1), timedelta(hours=1)
 HOURLY_QUOTAS = {"graphql": 5000, "core": 5000, "search": 30 * 60}
 
@@ -50,12 +51,11 @@ class World:
     topic_of: dict[int, str]
 
     async def tick(self, *, score: bool = True) -> None:
-        """One minute of the running bot."""
-        ends = self.clock.now() + MINUTE
+        """One pass, and the wait for the running bot's next tick."""
         await collect(self.ctx, self.github)
         if score:
             await score_changed(self.ctx)
-        self.clock.advance(seconds=max(0, (ends - self.clock.now()).total_seconds()))
+        self.clock.advance(seconds=(TICK - (self.clock.now() - START) % TICK).total_seconds())
 
     async def top_cuda(self) -> list[rankings.Standing]:
         board = Board(scope_from(self.ctx.taxonomy, "cuda"), self.clock.now().date())
@@ -175,13 +175,17 @@ async def day(size: int, hours: int) -> bool:
     async with world(size, size, TOKEN) as w:
         await start_filled(w)
         chance, everything = random.Random(2), list(w.fake.by_id.values())
-        longest_unseen = 0
+        longest_unseen = told = 0
         while w.clock.now() < START + hours * HOUR:
             # About 3% of repos publish a release each day.
-            if chance.random() < size * 0.03 / 1440:
+            if chance.random() < size * 0.03 / 2880:
                 chance.choice(everything).release(f"v2.{len(w.fake.calls)}.0", notes="Notes")
             # Scores decide only who is watched closely, and cost no requests.
             await w.tick(score=False)
+            if w.clock.now() >= START + (told + 1) * HOUR:
+                told += 1
+                so_far = {name: round(value) for name, value in worst_hour(w.fake.calls).items()}
+                print(f"After {told} h, the worst hour: {so_far}", file=sys.stderr)
             oldest = await w.ctx.db.value("SELECT min(stars_at) FROM polling")
             longest_unseen = max(longest_unseen, w.clock.now().timestamp() - oldest)
         worst = worst_hour(w.fake.calls)

@@ -25,18 +25,6 @@ MOST_FROM_A_SOURCE = 1000
 FILLED_AT_ONCE = 5
 """So many get their history while the person waits. The schedule does the rest first thing."""
 
-# Links in a list that look like owner/name, but are GitHub's own pages.
-_SITE_PAGES = (
-    "apps",
-    "collections",
-    "features",
-    "marketplace",
-    "sponsors",
-    "topics",
-    "user-attachments",
-    "users",
-)
-
 
 async def track(
     ctx: Context, github: GitHub, text: str, guild_id: int | None, progress: Progress | None = None
@@ -131,7 +119,7 @@ class _Tracker:
         except BadFileError:
             linked = {}
         linked.pop(source.name.lower(), None)
-        names = [name for key, name in linked.items() if key.partition("/")[0] not in _SITE_PAGES]
+        names = list(linked.values())
         if not names:
             self.result.failed[source.text] = "No links to repos were found in its README."
         if len(names) > MOST_FROM_A_SOURCE:

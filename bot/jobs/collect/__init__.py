@@ -3,7 +3,7 @@
 from bot.errors import ConfigError
 from bot.jobs.collect.discover import terms_of
 from bot.jobs.collect.run import Report, Run
-from bot.jobs.collect.steps import Plan, make_plan, note_filled_topics, steps
+from bot.jobs.collect.steps import Plan, in_order, make_plan, note_filled_topics
 from bot.jobs.context import Context
 from bot.jobs.score import Progress
 from bot.sources.github import GitHub, Quota, QuotaError, UnavailableError
@@ -55,7 +55,7 @@ async def _work(run: Run, plan: Plan) -> None:
     clock, report = run.ctx.clock, run.report
     while clock.now() < run.deadline:
         run.start_round()
-        for step in steps(run, plan):
+        for step in in_order(run, plan):
             try:
                 await step()
             except QuotaError:

@@ -15,7 +15,7 @@ from bot.store.sql import Transaction
 GONE_AFTER = timedelta(days=1)
 HISTORY_SPAN = timedelta(days=200)
 """What one request is sure to cover."""
-HISTORY_RETRY = timedelta(hours=12)
+HISTORY_RETRY = timedelta(hours=2)
 NOTES_OVERLAP = timedelta(hours=1)
 
 _PARTS: tuple[Part, ...] = ("stars", "releases", "facts", "costly")
@@ -77,7 +77,8 @@ async def backfill(ctx: Context, github: GitHub, target: Target) -> bool:
             await polling_marks.note_history(tx, target.id, now, now + HISTORY_RETRY, target.history_from)
             return False
         # History ends before today, and snapshots give gains from tomorrow: one more look joins them.
-        seam = (whole_at(now.date()), last_whole_day(now)) if target.history_urgent else (None, None)
+        first_or_gap = target.history_urgent or target.history_from is None
+        seam = (whole_at(now.date()), last_whole_day(now)) if first_or_gap else (None, None)
         if await polling_marks.note_history(tx, target.id, now, *seam):
             await history.save_given(tx, target.id, given)
     return True

@@ -15,8 +15,8 @@ from bot.store.polling_queue import Target
 from bot.store.polling_searches import Search
 from bot.store.rankings import Board, scope_from
 
-# The bot looks for work once a minute; without this, each interval would run a minute long.
-EARLY = timedelta(seconds=30)
+# The bot looks for work twice a minute; without this, each interval would run a tick long.
+EARLY = timedelta(seconds=15)
 HOURLY = timedelta(hours=1)
 
 CLOSE_EVERY = timedelta(minutes=15)
@@ -77,7 +77,7 @@ async def make_plan(run: Run, *, whole: bool) -> Plan:
     )
 
 
-def steps(run: Run, plan: Plan) -> Iterator[Step]:
+def in_order(run: Run, plan: Plan) -> Iterator[Step]:
     db, now = run.ctx.db, run.ctx.clock.now
     yield partial(_refresh_closely, run, plan)
     if run.github.has_token:

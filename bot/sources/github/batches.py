@@ -44,9 +44,10 @@ class Batches:
             if len(batch) > 1:
                 self.sizes[depth] = len(batch) // 2
                 continue
-            # Size was not the trouble. One repo may be; two in a row mean that GitHub is.
+            # Size was not the trouble. One repo may be; two in a row mean that GitHub is, unless the
+            # query is the costly one, which two huge repos can each fail alone.
             self.sizes[depth] = usual
-            if failed_alone:
+            if failed_alone and depth is not Depth.COSTLY:
                 raise self._connection.failing()
             failed_alone = True
             answers.append(None)

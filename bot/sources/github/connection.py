@@ -18,7 +18,7 @@ from bot.sources.http import http_client
 
 log = logging.getLogger(__name__)
 
-API_VERSION = "2022-11-28"
+API_VERSION = "2026-03-10"
 FAULTS_IN_A_ROW = 5
 """Fewer may be one repo's trouble; this many are GitHub's."""
 NEW_TOKEN = "Make a new one at https://github.com/settings/tokens (it needs no scopes), or unset it."

@@ -59,13 +59,16 @@ def releases_from_rest(releases: Iterable[RestRelease]) -> tuple[Release, ...]:
 def from_graphql(repo: GraphRepo, at: datetime, notes: Mapping[str, str]) -> Observation:
     """`notes` holds release notes by the release's node id."""
     stated = repo.model_fields_set
-    releases = None
+    releases = published = None
     if repo.releases:
         releases = tuple(
             Release(x.database_id, x.tag_name, x.name, x.published_at, x.is_prerelease, notes.get(x.id))
             for x in repo.releases.nodes
             if not x.is_draft
         )
+        if repo.releases.total_count is not None:
+            # A token with push rights is shown drafts, and they are counted.
+            published = repo.releases.total_count - sum(x.is_draft for x in repo.releases.nodes)
     head = repo.default_branch_ref.target if repo.default_branch_ref else None
     commits = [
         (
@@ -86,7 +89,7 @@ def from_graphql(repo: GraphRepo, at: datetime, notes: Mapping[str, str]) -> Obs
         last_human_commit=last_human_commit(commits),
         last_push=day_of(repo.pushed_at),
         last_release=last_release(releases or ()),
-        releases=repo.releases.total_count if repo.releases else None,
+        releases=published,
         open_issues=_count(repo.open_issues),
         closed_issues=_count(repo.closed_issues),
         pull_requests=_count(repo.pull_requests),

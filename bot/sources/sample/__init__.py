@@ -1,30 +1,43 @@
 """A small bundled sample that stands in for GitHub in the demo."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from importlib.resources import files
+from typing import Any
 
 from bot.clock import Clock
-from bot.sources.github import Answer, Depth, Missing, Page, Quota, Ref, Seen, last_whole_day
+from bot.sources.github import Allowance, Answer, Depth, Missing, Page, Quota, Ref, Seen, last_whole_day
 from bot.sources.sample.lives import InventedRepo, RealRepo
+
+
+def _table() -> dict[str, Any]:
+    return tomllib.loads(files(__name__).joinpath("repos.toml").read_text(encoding="utf-8"))
+
+
+def last_day() -> date:
+    """Where the sample ends."""
+    day: date = _table()["last_day"]
+    return day
 
 
 class Sample:
     has_token = True
 
     def __init__(self, clock: Clock) -> None:
-        table = tomllib.loads(files(__name__).joinpath("repos.toml").read_text(encoding="utf-8"))
+        table = _table()
         self._clock = clock
-        self.last_day: date = table["last_day"]
         self._repos: list[InventedRepo | RealRepo] = []
         for entry in table["invented"]:
-            self._repos.append(InventedRepo(len(self._repos) + 1, self.last_day, **entry))
+            self._repos.append(InventedRepo(len(self._repos) + 1, table["last_day"], **entry))
         for entry in table["real"]:
             self._repos.append(RealRepo(len(self._repos) + 1, **entry))
 
     def wait(self, quota: Quota) -> float:
         return 0
+
+    def allowances(self) -> Mapping[Quota, Allowance]:
+        return {}
 
     def batch_size(self, depth: Depth) -> int:
         return len(self._repos)
@@ -44,8 +57,10 @@ class Sample:
         return {day: gain for day, gain in self._repos[github_id - 1].given.items() if since <= day <= until}
 
     async def search(self, query: str, page: int) -> Page:
-        """Everything, whatever is asked: discovery keeps only what matches a topic."""
-        return self._page(self._repos)
+        terms = query.split()
+        return self._page(
+            [repo for repo in self._repos if any(f"topic:{each}" in terms for each in repo.topics)]
+        )
 
     async def owned_by(self, owner: str, page: int) -> Page | None:
         owned = [repo for repo in self._repos if repo.name.lower().startswith(f"{owner.lower()}/")]

@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from bot.clock import Clock
 
+DAY, MIDNIGHT = timedelta(days=1), time()
 IP_LIST = "The `example` organization has an IP allow list enabled, and your IP address is not permitted."
 TOKEN_POLICY = "The 'example' organization forbids access via a fine-grained personal access token."
 
@@ -90,15 +91,15 @@ class FakeRepo:
         return self.releases[-1]
 
     def given_on(self, day):
-        start = datetime.combine(day, time(), UTC)
+        start = datetime.combine(day, MIDNIGHT, UTC)
         now = self.clock.now()
         if start > now:
             return 0
-        steady = self._steady(min(now, start + timedelta(days=1))) - self._steady(start)
-        return max(0, steady + self.extra_stars[day])
+        steady = self._steady(min(now, start + DAY)) - self._steady(start)
+        return max(0, steady + self.extra_stars.get(day, 0))
 
     def _steady(self, moment):
         if moment <= self.created and moment < self.added:
             return 0
-        days = (moment - self.added) / timedelta(days=1)
+        days = (moment - self.added) / DAY
         return max(0, self.stars_when_added + math.floor(self.per_day * days))

@@ -10,7 +10,7 @@ from bot.jobs.collect import steps
 from bot.jobs.score import score_changed
 from bot.sources.github import UnavailableError
 from bot.store import polling, releases, repos
-from scoring.gains import daily_gains, gains
+from scoring.gains import gains
 from tests.fakes.github.world import IP_LIST
 
 
@@ -118,14 +118,14 @@ async def test_history_closes_the_first_day_and_fills_a_gap_where_stars_moved(bo
     await bot.collect(days=4)
     assert bot.paths("history") == ["/repositories/1001/stargazers/history"]
     record = await bot.record(moving.name)
-    assert daily_gains(record.stars, record.day, 4) == [0, 300, 0, 0]
+    assert [record.stars.given[date(2026, 9, day)] for day in (23, 24, 25, 26)] == [0, 0, 300, 0]
 
 
 async def test_history_that_fails_is_put_off_and_holds_nothing_up(bot):
     await imported(bot, 2, per_day=1)
     bot.fake.fail(500, "oops", path="/1001/stargazers")
     assert (await bot.collect()).histories == 1
-    await bot.collect(hours=12)
+    await bot.collect(hours=2)
     assert (await bot.record("example/r0")).stars.given
 
 

@@ -250,6 +250,13 @@ async def test_an_outage_is_not_halved_without_end(fake):
     assert len(fake.calls) <= 15
 
 
+async def test_two_repos_too_large_for_a_costly_look_do_not_block_the_next(fake):
+    refs = [ref(fake.add(f"example/r{n}")) for n in range(3)]
+    fake.fail(502, "<html>", times=4)
+    first, second, third = await look(fake, refs, Depth.COSTLY)
+    assert (first, second, third.observation.name) == (None, None, "example/r2")
+
+
 async def test_without_a_token_one_search_refreshes_many(fake):
     refs = [ref(fake.add(f"example/r{n}", n)) for n in range(50)]
     answers = await look(fake, refs, Depth.STARS, token=None)
