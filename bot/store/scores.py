@@ -9,11 +9,8 @@ from bot.store.codec import day_number, to_date
 from bot.store.records import Record
 from bot.store.sql import Reader, Transaction
 from scoring.assessment import Assessment
-from scoring.gains import daily_gains
 from scoring.licenses import describe_license
 from scoring.topics import Classification, TopicMatch
-
-SPARKLINE_DAYS = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +75,6 @@ async def save(tx: Transaction, batch: Sequence[Scored], model: str) -> list[Sco
 
 def _score_row(scored: Scored, model: str) -> tuple[object, ...]:
     record, gains, momentum = scored.record, scored.scores.gains, scored.scores.momentum
-    recent = daily_gains(record.stars, record.day, SPARKLINE_DAYS)
     return (
         record.repo.id,
         record.repo.revision,
@@ -96,7 +92,7 @@ def _score_row(scored: Scored, model: str) -> tuple[object, ...]:
         record.facts.created and day_number(record.facts.created),
         record.facts.language,
         describe_license(record.facts.license).kind.value,
-        json.dumps([gain and round(gain, 1) for gain in recent], separators=(",", ":")),
+        json.dumps([round(gain, 1) for gain in scored.scores.last_week], separators=(",", ":")),
     )
 
 

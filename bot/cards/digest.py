@@ -1,0 +1,184 @@
+"""What changed in a scope since a channel's last digest."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from bot.cards import controls
+from bot.cards.card import Card, Chart, Line, Menu, Option, Section, Series, bold, line, quiet, repo_link
+from bot.cards.roundup import event_json, event_line
+from bot.cards.star_chart import short_names
+from bot.cards.words import count, score, short_date, shorten, signed
+from bot.store.events import Event, Kind
+from bot.store.rankings import Scope, Standing
+
+MOST = 5
+"""Lines under one heading."""
+CHART_LINES = 4
+# A swap of neighbours is not a climb.
+_LEAST_CLIMB = 3
+_HEADINGS = {
+    Kind.BREAKOUT: "Breakouts",
+    Kind.NEWCOMER: "Newcomers",
+    Kind.RELEASE: "Notable releases",
+    Kind.RISK: "Risks",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    scope: Scope
+    day: date
+    top: tuple[tuple[int, Standing], ...]
+    """The top ten with their places, less any muted."""
+    since: date | None
+    earlier_top: tuple[int, ...]
+    events: tuple[Event, ...]
+    """The most pressing first."""
+    stale_since: date | None = None
+
+    def entered(self) -> list[tuple[int, Standing]]:
+        """A repo that gains nothing has not risen: others fell past it."""
+        new = ((place, each) for place, each in self.top if each.repo_id not in self.earlier_top)
+        return [(place, each) for place, each in new if self.earlier_top and _gaining(each)]
+
+    def climbed(self) -> list[tuple[int, Standing]]:
+        return [
+            (place, each)
+            for place, each in self.top
+            if (was := self.was(each))
+            and (was - place >= _LEAST_CLIMB or place == 1 < was)
+            and _gaining(each)
+        ]
+
+    def was(self, standing: Standing) -> int | None:
+        return self.earlier_top.index(standing.repo_id) + 1 if standing.repo_id in self.earlier_top else None
+
+    def of_kind(self, kind: Kind) -> list[Event]:
+        return [each for each in self.events if each.kind is kind]
+
+    def movers(self) -> dict[int, str]:
+        """Names by id, of the repos whose stars are the news."""
+        risen = {each.repo_id: each.name for _, each in (*self.entered(), *self.climbed())}
+        found = {e.repo.id: e.repo.name for e in self.events if e.kind in (Kind.BREAKOUT, Kind.NEWCOMER)}
+        return found | risen
+
+    def is_quiet(self) -> bool:
+        return bool(self.earlier_top) and not (self.movers() or self.events)
+
+    def charted(self) -> dict[int, str]:
+        """The movers, and leaders to set them against."""
+        leaders = {each.repo_id: each.name for _, each in self.top[: max(0, 3 - len(self.movers()))]}
+        return {} if self.is_quiet() else dict(list((self.movers() | leaders).items())[:CHART_LINES])
+
+
+def _gaining(standing: Standing) -> bool:
+    return (standing.gained_week or standing.gained_day or 0) > 0
+
+
+def digest_card(changes: Changes, chart: Chart | None, why: str | None = None, most: int = MOST) -> Card:
+    name = {"all": "Digest", "watchlist": "Watchlist digest"}.get(changes.scope.kind)
+    sections = list(_sections(changes, most))
+    if changes.stale_since:
+        stale = f" nothing new has come from GitHub since {short_date(changes.stale_since, year=True)}."
+        warning = Section((line(bold("These figures are stale:"), stale),))
+        sections = [warning] if changes.is_quiet() else [warning, *sections]
+    since = changes.since and not changes.is_quiet() and f"What changed since {short_date(changes.since)}."
+    return Card(
+        title=f"{name or changes.scope.title + ' digest'} · {short_date(changes.day)}",
+        sections=tuple(sections),
+        footer=" ".join(each for each in (since, why) if each) or None,
+        tone="warning" if changes.stale_since else "neutral",
+        chart=chart,
+        menus=() if changes.is_quiet() else _menu(changes),
+    )
+
+
+def _sections(changes: Changes, most: int) -> Iterator[Section]:
+    if not changes.top and not changes.events:
+        advice = "Add some with /track." if changes.scope.kind == "watchlist" else "None has been found yet."
+        yield Section((line(f"There are no repos to report on. {advice}"),))
+        return
+    if changes.is_quiet():
+        place, first = changes.top[0]
+        since = short_date(changes.since or changes.day)
+        still = "still " if changes.was(first) == place else ""
+        yield Section(
+            (line(f"Quiet since {since}. ", repo_link(first.name), f" is {still}#{place}, {_pace(first)}."),)
+        )
+        return
+    yield from _section("New in the top ten", [_row(*each) for each in changes.entered()], most)
+    climbs = [_row(place, each, changes.was(each)) for place, each in changes.climbed()]
+    yield from _section("Climbing", climbs, most)
+    for kind, heading in _HEADINGS.items():
+        lines = [[event_line(each, labelled=kind is Kind.RISK)] for each in changes.of_kind(kind)]
+        yield from _section(heading, lines, most * 2 if kind is Kind.RISK else most)
+    if not changes.earlier_top:
+        yield from _section("Leading now", [_row(*each) for each in changes.top[:most]], most)
+    elif changes.top:
+        leaders = (line(" · ", f"#{place} ", repo_link(each.name)) for place, each in changes.top[:3])
+        yield Section((tuple(part for each in leaders for part in each)[1:],), "Leading now")
+
+
+def _section(heading: str, items: Sequence[list[Line]], most: int) -> Iterator[Section]:
+    if items:
+        more = [line(quiet(f"and {len(items) - most} more"))] if len(items) > most else []
+        yield Section((*(each for item in items[:most] for each in item), *more), heading)
+
+
+def _pace(standing: Standing) -> str:
+    if standing.gained_week is None:
+        return f"{signed(standing.gained_day)} stars today"
+    return f"{signed(standing.gained_week)} stars this week"
+
+
+def _row(place: int, standing: Standing, was: int | None = None) -> list[Line]:
+    moved = f" · up from #{was}" if was else f" · ★ {count(standing.stars)}"
+    first = line(f"#{place} ", repo_link(standing.name), f"{moved} · {_pace(standing)}")
+    about = (
+        shorten(standing.description, 80),
+        standing.durability is not None and f"durability {score(standing.durability)}",
+    )
+    text = " · ".join(each for each in about if each)
+    return [first, line(quiet(text))] if text and not was else [first]
+
+
+def _menu(changes: Changes) -> tuple[Menu, ...]:
+    names = changes.movers() | {each.repo.id: each.repo.name for each in changes.events}
+    names |= {each.repo_id: each.name for _, each in changes.top}
+    options = tuple(Option(shorten(name, 100), str(repo_id)) for repo_id, name in names.items())
+    return (replace(controls.open_menu(()), options=options[: controls.MENU_LIMIT]),) if options else ()
+
+
+def gains_chart(curves: Mapping[str, Sequence[tuple[date, int]]]) -> Chart | None:
+    """Gains and not totals, so that a small repo shows beside a large one."""
+    gained = {
+        name: tuple((day, stars - points[0][1]) for day, stars in points)
+        for name, points in curves.items()
+        if len(points) > 1
+    }
+    if not gained:
+        return None
+    title = f"Stars gained since {short_date(min(points[0][0] for points in gained.values()))}"
+    totals = "; ".join(f"{name} {signed(points[-1][1])}" for name, points in gained.items())
+    series = (Series(*each) for each in zip(short_names(list(gained)), gained.values(), strict=True))
+    return Chart(title, shorten(f"Line chart. {title}: {totals}.", 1000), tuple(series))
+
+
+def digest_json(changes: Changes, most: int) -> dict[str, Any]:
+    def places(rows: Sequence[tuple[int, Standing]]) -> list[dict[str, Any]]:
+        return [
+            {"repo": each.name, "place": place, "was": changes.was(each), "gained_week": each.gained_week}
+            for place, each in rows[:most]
+        ]
+
+    return {
+        "topic": changes.scope.text,
+        "as_of": changes.day.isoformat(),
+        "stale": changes.stale_since is not None,
+        "new_in_top_ten": places(changes.entered()),
+        "climbers": places(changes.climbed()),
+        "events": [event_json(each) for kind in _HEADINGS for each in changes.of_kind(kind)[:most]],
+        "top": places(changes.top),
+    }

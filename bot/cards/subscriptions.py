@@ -1,0 +1,207 @@
+"""Replies about what a server's channels follow."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from bot.cards.alert import alert_card
+from bot.cards.card import Card, Line, Mention, Section, Span, bold, code, line, quiet, repo_link
+from bot.cards.words import plural, short_date
+from bot.store.channels import Mute, Paused
+from bot.store.digests import Digest, Schedule
+from bot.store.events import Event, Kind
+from bot.store.subscriptions import Subscription
+
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+PREVIEW_DAYS = 30
+_MEANINGS = {
+    Kind.BREAKOUT: "a day of far more stars than usual",
+    Kind.CLIMBER: "a repo enters the top five",
+    Kind.NEWCOMER: "under 90 days old, with 25 stars or more in a week",
+    Kind.RISK: "archived, gone, a new licence, gone quiet, or durability down",
+    Kind.MILESTONE: "passing a round number of stars",
+}
+
+
+def channel(channel_id: int) -> Mention:
+    return Mention("channel", channel_id)
+
+
+def zone_name(zone: str) -> str:
+    """The database's name for two hours ahead of UTC is Etc/GMT-2."""
+    return f"UTC{-int(zone.removeprefix('Etc/GMT')):+}" if zone.startswith(("Etc/GMT+", "Etc/GMT-")) else zone
+
+
+def schedule_words(schedule: Schedule) -> str:
+    days = "every day" if schedule.weekday is None else f"every {WEEKDAYS[schedule.weekday]}"
+    return f"{days} at {schedule.minute // 60:02}:{schedule.minute % 60:02} {zone_name(schedule.zone)}"
+
+
+def why_digest(schedule: Schedule) -> str:
+    return f"This channel gets it {schedule_words(schedule)}."
+
+
+def _name(subscription: Subscription) -> Span:
+    return bold(subscription.title) if subscription.topic else repo_link(subscription.title)
+
+
+def _limits(subscription: Subscription) -> Iterator[str]:
+    if subscription.min_stars:
+        yield f"{subscription.min_stars:,} stars or more"
+    if subscription.min_durability:
+        yield f"durability {subscription.min_durability} or more"
+    if subscription.tags:
+        yield f"release tags {' '.join(subscription.tags)}"
+
+
+def _meaning(kind: Kind, subscription: Subscription) -> str:
+    if kind is not Kind.RELEASE:
+        return _MEANINGS[kind]
+    which = "every stable release" if subscription.watches else "major and minor versions"
+    return which + (", and prereleases" if subscription.prereleases else "")
+
+
+def subscribed_card(
+    subscription: Subscription, posts: Sequence[tuple[date, Event | None]], *, edited: bool, empty: bool
+) -> Card:
+    """`posts` are those that the last 30 days would have made; `empty` is for a scope with no repos."""
+    kinds = [kind for kind in Kind if kind in subscription.kinds]
+    lines = [line(channel(subscription.channel_id), " gets alerts for ", _name(subscription), ":")]
+    lines += [line(bold(kind.value), f" · {_meaning(kind, subscription)}") for kind in kinds]
+    rules: list[Line] = []
+    if not subscription.watches and (
+        led := [f"{kind}s" for kind in (Kind.RELEASE, Kind.RISK) if kind in kinds]
+    ):
+        rules.append(line(f"{' and '.join(led).capitalize()} are for its 100 leading repos only."))
+    if only := ", ".join(_limits(subscription)):
+        rules.append(line(f"Only: {only}."))
+    if subscription.cap:
+        rules.append(
+            line(f"At most {plural(subscription.cap, 'post')} a day, risks aside; the rest share a summary.")
+        )
+    if subscription.role_id:
+        rules.append(line("It pings ", Mention("role", subscription.role_id), " at most once a day."))
+    return Card(
+        title=f"{'Subscription changed' if edited else 'Subscribed'}: {subscription.title}",
+        sections=(Section(tuple(lines)), Section(tuple(rules)), *_preview(subscription, posts, empty)),
+        footer="/subscribe again to change it, /unsubscribe to end it.",
+        tone="good",
+    )
+
+
+def _preview(
+    subscription: Subscription, posts: Sequence[tuple[date, Event | None]], empty: bool
+) -> Iterator[Section]:
+    if empty:
+        advice = "Add repos with /track." if subscription.watches else "Alerts start once some are found."
+        yield Section((line(f"It has no repos yet. {advice}"),))
+        return
+    made = f"about {plural(len(posts), 'post')}" if posts else "no posts"
+    yield Section((line("Going by stored history, the last 30 days would have brought ", bold(made), "."),))
+    if example := next((event for _, event in reversed(posts) if event), None):
+        card = alert_card(example, subscription)
+        yield Section(
+            (
+                line(quiet(f"The latest, on {short_date(example.day)}:")),
+                line(bold(card.title)),
+                *card.sections[0].lines,
+            )
+        )
+
+
+def scheduled_card(digest: Digest, preview: Card, *, edited: bool) -> Card:
+    due = digest.due_at.astimezone(ZoneInfo(digest.schedule.zone))
+    about = (
+        line(
+            channel(digest.channel_id),
+            " gets the digest of ",
+            bold(digest.title),
+            f" {schedule_words(digest.schedule)}.",
+        ),
+        line(f"The next comes on {WEEKDAYS[due.weekday()]} {short_date(due.date())}. Now it would read:"),
+    )
+    return Card(
+        title=f"Digest {'changed' if edited else 'scheduled'}: {digest.title}",
+        sections=(Section(about), Section((line(bold(preview.title)),)), *preview.sections),
+        footer="/digest again to change it, /unsubscribe to end it.",
+        tone="good",
+        chart=preview.chart,
+    )
+
+
+def _subscription_line(each: Subscription) -> Line:
+    missing = [kind for kind in Kind if kind not in each.kinds]
+    kinds = (
+        "the usual alerts" if missing == [Kind.MILESTONE] else ", ".join(k for k in Kind if k in each.kinds)
+    )
+    details = [kinds, *_limits(each), *(["with prereleases"] if each.prereleases else [])]
+    details += [f"{each.cap} a day at most"] if each.cap else []
+    role = line(" · pings ", Mention("role", each.role_id)) if each.role_id else ()
+    return line(_name(each), f" · {' · '.join(details)}", *role)
+
+
+def subscriptions_card(
+    subscriptions: Sequence[Subscription],
+    digests: Sequence[Digest],
+    mutes: Sequence[Mute],
+    paused: Sequence[Paused],
+) -> Card:
+    """Paused channels come first, since a list too long for one message loses its end."""
+    by_channel: dict[int, list[Line]] = {
+        each.channel_id: [line(bold("Paused:"), f" {each.reason} It resumes by itself.")] for each in paused
+    }
+    for subscription in subscriptions:
+        by_channel.setdefault(subscription.channel_id, []).append(_subscription_line(subscription))
+    for digest in digests:
+        text = line(bold(digest.title), f" · digest {schedule_words(digest.schedule)}")
+        by_channel.setdefault(digest.channel_id, []).append(text)
+    for mute in mutes:
+        by_channel.setdefault(mute.channel_id, []).append(line("Muted: ", mute.name, _until(mute)))
+    sections = [
+        Section((line(channel(channel_id)), *lines[start : start + 10]))
+        for channel_id, lines in by_channel.items()
+        for start in range(0, len(lines), 10)
+    ]
+    start = line(
+        "Nothing yet. Try ",
+        code("/subscribe cuda"),
+        " for alerts, or ",
+        code("/digest cuda"),
+        " for one post a day.",
+    )
+    counts = (
+        plural(len(subscriptions), "alert subscription"),
+        plural(len(digests), "digest"),
+        plural(len(mutes), "mute"),
+    )
+    return Card(
+        "Subscriptions",
+        tuple(sections) or (Section((start,)),),
+        footer=" · ".join(counts) if sections else None,
+        tone="warning" if paused else "neutral",
+    )
+
+
+def unsubscribed_card(ended: Subscription | Digest) -> Card:
+    what = "alerts for " if isinstance(ended, Subscription) else "the digest of "
+    text = line(channel(ended.channel_id), f" no longer gets {what}", bold(ended.title), ".")
+    return Card(f"Unsubscribed: {ended.title}", (Section((text,)),))
+
+
+def _until(mute: Mute) -> str:
+    return f" until {short_date(mute.until.date(), year=True)}" if mute.until else ""
+
+
+def muted_card(mute: Mute) -> Card:
+    text = line(
+        channel(mute.channel_id),
+        " hears nothing of ",
+        repo_link(mute.name),
+        f"{_until(mute)}, in alerts or digests.",
+    )
+    return Card(f"Muted: {mute.name}", (Section((text,)),), footer="/unmute brings it back.")
+
+
+def unmuted_card(mute: Mute) -> Card:
+    text = line(channel(mute.channel_id), " hears of ", repo_link(mute.name), " again.")
+    return Card(f"Unmuted: {mute.name}", (Section((text,)),), tone="good")

@@ -1,0 +1,133 @@
+"""The rules, applied to whatever was polled since they last ran."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from bot.jobs.alerts import climbers
+from bot.jobs.alerts.releases import judge_releases, with_likely_cause
+from bot.jobs.alerts.routing import Router, scopes_of
+from bot.jobs.alerts.rules import Look, judge, note_import
+from bot.jobs.alerts.summaries import queue_summaries
+from bot.jobs.context import Context
+from bot.jobs.score import Progress, model_version, score_changed, score_repos
+from bot.store import baselines, polling, rankings, releases, state, subscriptions
+from bot.store.baselines import Memory
+from bot.store.codec import maybe_moment, seconds
+from bot.store.events import Event, Kind
+from bot.store.rankings import Board, Scope, scope_from
+from bot.store.scores import Scored
+from bot.store.sql import Reader, Transaction
+
+# While a new index fills, every repo in it is new and every ranking shifts.
+SETTLING = timedelta(days=1)
+_STARTED = "alerts.started"
+_RANKED_BY = "alerts.model"
+
+
+async def started_at(db: Reader) -> datetime | None:
+    """When the rules first judged a poll."""
+    return maybe_moment(await state.get(db, _STARTED))
+
+
+async def score_and_alert(ctx: Context, progress: Progress | None = None) -> int:
+    """Scores all that changed, and queues the alerts that it calls for. Returns how many repos it scored."""
+    await queue_summaries(ctx)
+    work = _Pass(ctx, await started_at(ctx.db), filling=await polling.is_filling(ctx.db, None))
+    ids = await baselines.unjudged_ids(ctx.db, work.model)
+    scored = await score_changed(ctx, work.judge_batch, ids=ids, progress=progress)
+    if work.polled:
+        await work.judge_rankings()
+    return scored
+
+
+def _look(scored: Scored, *, found: bool = False) -> Look:
+    record, repo = scored.record, scored.record.repo
+    return Look(repo.id, repo.name, record.day, record.facts, scored.scores, repo.gone_at is not None, found)
+
+
+class _Pass:
+    def __init__(self, ctx: Context, started: datetime | None, *, filling: bool) -> None:
+        self.model = model_version(ctx)
+        self.polled: dict[int, bool] = {}
+        """Each repo that had a new poll, and whether it has been known long enough to climb."""
+        self._ctx = ctx
+        self._started = started
+        self._settled = started is not None and ctx.clock.now() - started >= SETTLING
+        self._filling = filling
+        self._router = Router(ctx)
+
+    async def judge_batch(self, tx: Transaction, batch: Sequence[Scored]) -> None:
+        """Runs in the transaction that stores the scores, so a crash loses no event and repeats none."""
+        batch = [each for each in batch if each.record.repo.polled_at]
+        if not batch:
+            return
+        now, ids = self._ctx.clock.now(), [each.record.repo.id for each in batch]
+        known, logs = await baselines.load(tx, ids), await baselines.changed_releases(tx, ids)
+        raised, remembered, settled = [], [], []
+        for scored in batch:
+            repo = scored.record.repo
+            revision, memory, in_index = known[repo.id]
+            if revision > repo.revision:  # Another process has judged a newer poll.
+                continue
+            remembered.append((repo, memory))
+            look = _look(scored, found=repo.discovered and self._settled and not self._filling)
+            found = self._judge(memory, look, scored)
+            if repo.id in logs:
+                release, done = judge_releases(memory, look, logs[repo.id], now)
+                found += [release] if release else []
+                settled += [repo.id] if done else []
+            raised += [(event, scored) for event in found if in_index]
+        await baselines.save(tx, remembered)
+        await baselines.settle_releases(tx, settled)
+        if self._started is None:
+            self._started = now
+            await state.put(tx, _STARTED, seconds(now))
+        for event, scored in sorted(raised, key=lambda pair: pair[0].urgency):
+            if event.kind is Kind.BREAKOUT:
+                event = with_likely_cause(event, await releases.of_repo(tx, event.repo.id))
+            await self._router.raise_event(tx, event, scopes_of(scored.labels, scored.record.facts), now)
+
+    def _judge(self, memory: Memory, look: Look, scored: Scored) -> list[Event]:
+        polled_at, now = scored.record.repo.polled_at, self._ctx.clock.now()
+        # The revision and the time cannot tell two polls in one second from an import; the count can.
+        poll = (polled_at, scored.record.stars.polls.get(polled_at or now))
+        memory.since = memory.since or min(scored.record.stars.polls, default=polled_at or now)
+        if memory.model != self.model:
+            memory.model, memory.peak, memory.low_since = self.model, None, None
+        if poll == (memory.polled_at, memory.polled_stars) and look.gone == memory.gone:
+            note_import(memory, look)
+            return []
+        memory.polled_at, memory.polled_stars = poll
+        self.polled[look.repo_id] = now - memory.since >= SETTLING
+        return judge(memory, look)
+
+    async def judge_rankings(self) -> None:
+        ctx = self._ctx
+        texts = {"all", *ctx.taxonomy.topics, *await subscriptions.topics(ctx.db)} - {"watchlist"}
+        same_model = await state.get(ctx.db, _RANKED_BY) == self.model
+        for text in sorted(texts):
+            await self._judge_top(scope_from(ctx.taxonomy, text), quietly=not (self._settled and same_model))
+        if not same_model:
+            async with ctx.db.transaction() as tx:
+                await state.put(tx, _RANKED_BY, self.model)
+
+    async def _judge_top(self, scope: Scope, *, quietly: bool) -> None:
+        ctx, now = self._ctx, self._ctx.clock.now()
+        day = now.date()
+        top = await rankings.leader_ids(ctx.db, Board(scope, day), climbers.TOP)
+        last_there = await baselines.top_five(ctx.db, scope.text)
+        if all(last_there.get(each) == day for each in top):
+            return
+        new = [] if quietly else climbers.entrants(top, last_there, day)
+        # An entrant waits for a poll of its own, so an import makes no climber; nor does a first poll.
+        new = [each for each in new if self.polled.get(each, True)]
+        scored = await score_repos(ctx, [each for each in new if each in self.polled]) if new else []
+        ready = [each for each in scored if climbers.is_ready(_look(each))]
+        noted = {*top} - {*new} | {each.record.repo.id for each in ready}
+        async with ctx.db.transaction() as tx:
+            if ready and await baselines.top_five(tx, scope.text) != last_there:
+                return  # Another process got here first.
+            await baselines.note_top_five(tx, scope.text, noted, day)
+            for each in ready:
+                event = climbers.climber(_look(each), scope, top.index(each.record.repo.id) + 1)
+                await self._router.raise_event(tx, event, [scope.text], now)

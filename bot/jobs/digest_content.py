@@ -1,0 +1,91 @@
+"""Gathering what a digest says. Channels that follow the same scope share the work."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+
+from bot.cards.alert import release_reason
+from bot.cards.card import Chart
+from bot.cards.digest import Changes, gains_chart
+from bot.jobs.alerts.routing import leading_floor
+from bot.jobs.context import Context
+from bot.store import events, rankings, records
+from bot.store.digests import Mark
+from bot.store.events import Event, Kind
+from bot.store.rankings import Board, Scope, Standing
+from scoring.gains import star_curve
+
+TOP = 10
+CHART_DAYS = 28
+STALE_AFTER = timedelta(hours=26)
+
+
+@dataclass(frozen=True, slots=True)
+class Present:
+    """A scope as it stands, with its recent events by id."""
+
+    scope: Scope
+    top: Sequence[Standing]
+    events: Sequence[tuple[int, Event]]
+    event_id: int
+    stale_since: date | None
+
+    def mark(self, day: date) -> Mark:
+        return Mark(day, self.event_id, tuple(each.repo_id for each in self.top))
+
+    def changes(self, day: date, since: Mark, muted: Collection[int] = ()) -> Changes:
+        top = tuple((place, each) for place, each in enumerate(self.top, 1) if each.repo_id not in muted)
+        new = (
+            each for event_id, each in self.events if event_id > since.event_id and each.repo.id not in muted
+        )
+        worth = worth_telling(new, watched=self.scope.kind == "watchlist")
+        return Changes(self.scope, day, top, since.day, since.top if top else (), worth, self.stale_since)
+
+
+async def present(ctx: Context, scope: Scope, guild_id: int | None, after_event: int) -> Present:
+    now = ctx.clock.now()
+    day = await rankings.latest_day(ctx.db) or now.date()
+    top = await rankings.leaders(ctx.db, Board(scope, day, guild_id), TOP)
+    newest = await events.newest_id(ctx.db)
+    found = await events.after(ctx.db, after_event, scope, guild_id, await leading_floor(ctx.db, scope, day))
+    return Present(scope, top, found, max([newest, *(each for each, _ in found)]), stale_since(top, now))
+
+
+async def first_mark(ctx: Context, day: date, days: int) -> Mark:
+    """For a channel's first digest, which looks back one period and has no ranking to compare with."""
+    back = timedelta(days=days)
+    return Mark(day - back, await events.newest_id_before(ctx.db, ctx.clock.now() - back), ())
+
+
+def stale_since(top: Sequence[Standing], now: datetime) -> date | None:
+    """The day of the newest figures, where they are over a day old."""
+    if not top:
+        return None
+    newest = max(each.day for each in top)
+    polled = max(
+        (each.polled_at for each in top if each.polled_at and each.polled_at.date() == newest), default=None
+    )
+    fresh = now - polled < STALE_AFTER if polled else (now.date() - newest).days <= 1
+    return None if fresh else newest
+
+
+def worth_telling(raised: Iterable[Event], *, watched: bool) -> tuple[Event, ...]:
+    """One line a repo of each kind. Climbing is read from the rankings themselves."""
+    kept: dict[tuple[int, object], Event] = {}
+    for event in raised:
+        key = (event.repo.id, event.headline or event.kind)
+        if event.kind is Kind.RELEASE:
+            told = tuple(each for each in event.releases if each.stable and (watched or each.notable))
+            if told := told + (kept[key].releases if key in kept else ()):
+                kept[key] = replace(event, releases=told, reason=release_reason(told))
+        elif event.kind not in (Kind.CLIMBER, Kind.MILESTONE):
+            kept[key] = event
+    return tuple(sorted(kept.values(), key=lambda each: each.urgency))
+
+
+async def chart_of(ctx: Context, ids: Sequence[int], day: date) -> Chart | None:
+    loaded = await records.load(ctx.db, ids, day, days=CHART_DAYS)
+    start = max((each.day for each in loaded), default=day) - timedelta(days=CHART_DAYS)
+    return gains_chart(
+        {each.repo.name: [p for p in star_curve(each.stars, each.day) if p[0] >= start] for each in loaded}
+    )

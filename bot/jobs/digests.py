@@ -1,0 +1,56 @@
+"""Queuing the digests that are due."""
+
+import asyncio
+from collections.abc import Sequence
+from itertools import groupby
+
+from bot.cards.card import Chart
+from bot.cards.digest import digest_card
+from bot.cards.subscriptions import why_digest
+from bot.jobs.context import Context
+from bot.jobs.digest_content import chart_of, first_mark, present
+from bot.jobs.digest_times import local_day, next_due
+from bot.store import channels, digests
+from bot.store.digests import Digest, Issue
+from bot.store.packing import pack
+from bot.store.rankings import scope_from
+
+_BATCH = 250
+
+
+async def queue_due_digests(ctx: Context) -> int:
+    """However many were missed, a channel gets one. Returns how many were queued."""
+    queued = 0
+    while due := await digests.due(ctx.db, ctx.clock.now(), _BATCH):
+        issues = []
+        for _, same in groupby(due, lambda each: (each.topic, each.topic == "watchlist" and each.guild_id)):
+            issues += await _write(ctx, list(same))
+        async with ctx.db.transaction() as tx:
+            await digests.queue(tx, issues, ctx.clock.now())
+        queued += len(issues)
+    return queued
+
+
+async def _write(ctx: Context, due: Sequence[Digest]) -> list[Issue]:
+    """For digests of one scope. Those with the same past and mutes share a card."""
+    now = ctx.clock.now()
+    days = [local_day(each.schedule, each.due_at, now) for each in due]
+    periods = [(day, 1 if each.schedule.weekday is None else 7) for each, day in zip(due, days, strict=True)]
+    firsts = {period: await first_mark(ctx, *period) for period in set(periods)}
+    marks = [each.mark or firsts[period] for each, period in zip(due, periods, strict=True)]
+    scope = scope_from(ctx.taxonomy, due[0].topic)
+    state = await present(ctx, scope, due[0].guild_id, min(each.event_id for each in marks))
+    mutes = await channels.muted_ids(ctx.db, (each.channel_id for each in due), now)
+    cards: dict[object, str] = {}
+    charts: dict[tuple[int, ...], Chart | None] = {}
+    issues = []
+    for digest, day, mark in zip(due, days, marks, strict=True):
+        muted = mutes.get(digest.channel_id, frozenset())
+        if (key := (day, mark, muted, digest.schedule)) not in cards:
+            changes = state.changes(day, mark, muted)
+            if (ids := tuple(changes.charted())) not in charts:
+                charts[ids] = await chart_of(ctx, ids, now.date())
+            cards[key] = pack(digest_card(changes, charts[ids], why_digest(digest.schedule)))
+            await asyncio.sleep(0)
+        issues.append(Issue(digest, cards[key], state.mark(day), day, next_due(digest.schedule, now, day)))
+    return issues

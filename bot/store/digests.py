@@ -1,0 +1,146 @@
+"""When each channel gets its digests, and where the last one left off."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from bot.store.codec import day_number, seconds, to_date, to_moment
+from bot.store.packing import pack, unpack
+from bot.store.sql import Reader, Row, Transaction
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    minute: int
+    """Of the local day."""
+    zone: str
+    weekday: int | None = None
+    """0 is Monday; None is every day."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """What a digest knew, so that the next can say what changed."""
+
+    day: date
+    event_id: int
+    top: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    channel_id: int
+    guild_id: int
+    topic: str
+    title: str
+    schedule: Schedule
+    due_at: datetime
+    last_day: date | None = None
+    """The local date of the last one queued."""
+    mark: Mark | None = None
+    """Of the last one that went out."""
+    id: int = 0
+
+
+_SELECT = """SELECT digests.*, guild_id,
+    iif(EXISTS (SELECT 1 FROM outbox WHERE digest_id = digests.id AND state IN ('waiting', 'refused')),
+        earlier_mark, mark) AS told"""
+
+
+def _digest(row: Row) -> Digest:
+    return Digest(
+        row["channel_id"],
+        row["guild_id"],
+        row["topic"],
+        row["title"],
+        Schedule(row["minute"], row["zone"], row["weekday"]),
+        to_moment(row["due_at"]),
+        None if row["last_day"] is None else to_date(row["last_day"]),
+        unpack(Mark, row["told"]) if row["told"] else None,
+        row["id"],
+    )
+
+
+async def save(tx: Transaction, new: Digest, now: datetime) -> None:
+    """Changes only the schedule, where the channel has this digest already."""
+    when = new.schedule
+    await tx.run(
+        """INSERT INTO digests (channel_id, topic, title, minute, zone, weekday, due_at, edited_at)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+           ON CONFLICT DO UPDATE SET minute = excluded.minute, zone = excluded.zone,
+               weekday = excluded.weekday, due_at = excluded.due_at, edited_at = excluded.edited_at""",
+        (
+            new.channel_id,
+            new.topic,
+            new.title,
+            when.minute,
+            when.zone,
+            when.weekday,
+            seconds(new.due_at),
+            seconds(now),
+        ),
+    )
+
+
+async def delete(tx: Transaction, digest_id: int) -> None:
+    await tx.run("DELETE FROM digests WHERE id = ?", (digest_id,))
+
+
+async def of_guild(db: Reader, guild_id: int) -> list[Digest]:
+    """The last edited comes last."""
+    rows = await db.all(
+        f"""{_SELECT} FROM channels CROSS JOIN digests ON channel_id = channels.id
+            WHERE guild_id = ? ORDER BY edited_at, digests.id""",
+        (guild_id,),
+    )
+    return [_digest(row) for row in rows]
+
+
+async def due(db: Reader, now: datetime, limit: int) -> list[Digest]:
+    """Equal scopes come together. One due over two weeks from now was set by a clock that has gone back."""
+    rows = await db.all(
+        f"""{_SELECT} FROM digests CROSS JOIN channels ON channels.id = channel_id
+            WHERE due_at <= :now OR due_at > :now + 14 * 86400 ORDER BY topic, digests.id LIMIT :limit""",
+        {"now": seconds(now), "limit": limit},
+    )
+    return [_digest(row) for row in rows]
+
+
+@dataclass(frozen=True, slots=True)
+class Issue:
+    """One digest, written and ready for the outbox."""
+
+    digest: Digest
+    card: str
+    mark: Mark
+    day: date
+    next_at: datetime
+
+
+async def queue(tx: Transaction, issues: Sequence[Issue], now: datetime) -> None:
+    """Each takes the place of any that is still unsent. One edited or queued meanwhile is passed by."""
+    rows = await tx.all(
+        "SELECT id, due_at FROM digests WHERE id IN (SELECT value FROM json_each(?))",
+        (json.dumps([each.digest.id for each in issues]),),
+    )
+    unchanged = {tuple(row) for row in rows}
+    issues = [each for each in issues if (each.digest.id, seconds(each.digest.due_at)) in unchanged]
+    await tx.run_many("DELETE FROM outbox WHERE digest_id = ?", ((each.digest.id,) for each in issues))
+    await tx.run_many(
+        "INSERT INTO outbox (channel_id, digest_id, card, queued_at) VALUES (?, ?, ?, ?)",
+        ((each.digest.channel_id, each.digest.id, each.card, seconds(now)) for each in issues),
+    )
+    await tx.run_many(
+        "UPDATE digests SET due_at = ?, last_day = ?, mark = ?, earlier_mark = ? WHERE id = ?",
+        (
+            (
+                seconds(each.next_at),
+                day_number(each.day),
+                pack(each.mark),
+                each.digest.mark and pack(each.digest.mark),
+                each.digest.id,
+            )
+            for each in issues
+        ),
+    )

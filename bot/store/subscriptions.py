@@ -1,0 +1,154 @@
+"""Which alerts each channel asked for."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+
+from bot.store.codec import seconds
+from bot.store.events import Kind
+from bot.store.sql import Reader, Row, Transaction
+
+DEFAULT_KINDS = frozenset(Kind) - {Kind.MILESTONE}
+TOPIC_CAP = 5
+
+SELECT = """SELECT subscriptions.*, (SELECT name FROM repos WHERE id = subscriptions.repo_id) AS name"""
+
+
+@dataclass(frozen=True, slots=True)
+class Subscription:
+    channel_id: int
+    title: str
+    """The scope's title, or the repo's present name."""
+    topic: str | None = None
+    """A scope in its text form."""
+    repo_id: int | None = None
+    kinds: frozenset[Kind] = DEFAULT_KINDS
+    role_id: int | None = None
+    daily_cap: int | None = None
+    """As it was set; see `cap`."""
+    min_stars: int = 0
+    min_durability: int = 0
+    prereleases: bool = False
+    tags: tuple[str, ...] = ()
+    id: int = 0
+
+    @property
+    def watches(self) -> bool:
+        """Whether someone chose its repos by name."""
+        return self.topic in (None, "watchlist")
+
+    @property
+    def cap(self) -> int | None:
+        return self.daily_cap or (None if self.watches else TOPIC_CAP)
+
+
+@dataclass(frozen=True, slots=True)
+class Listener:
+    """A subscription that covers a repo, and how its day has gone."""
+
+    subscription: Subscription
+    posted_today: int
+    has_digest: bool
+    """Its channel gets a daily digest of the same scope."""
+
+
+@lru_cache(maxsize=64)
+def _kinds(text: str) -> frozenset[Kind]:
+    return frozenset(map(Kind, text.split()))
+
+
+def _subscription(row: Row) -> Subscription:
+    return Subscription(
+        row["channel_id"],
+        row["title"] or row["name"],
+        row["topic"],
+        row["repo_id"],
+        _kinds(row["kinds"]),
+        row["role_id"],
+        row["daily_cap"],
+        row["min_stars"],
+        row["min_durability"],
+        bool(row["prereleases"]),
+        tuple(row["tags"].split()),
+        row["id"],
+    )
+
+
+async def save(tx: Transaction, new: Subscription) -> None:
+    """Replaces the settings of the channel's subscription to the same thing, if it has one."""
+    settings = (
+        "title",
+        "kinds",
+        "role_id",
+        "daily_cap",
+        "min_stars",
+        "min_durability",
+        "prereleases",
+        "tags",
+    )
+    await tx.run(
+        f"""INSERT INTO subscriptions (channel_id, topic, repo_id, {", ".join(settings)})
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in settings)}""",
+        (
+            new.channel_id,
+            new.topic,
+            new.repo_id,
+            new.topic and new.title,
+            " ".join(sorted(new.kinds)),
+            new.role_id,
+            new.daily_cap,
+            new.min_stars,
+            new.min_durability,
+            new.prereleases,
+            " ".join(new.tags),
+        ),
+    )
+
+
+async def delete(tx: Transaction, subscription_id: int) -> None:
+    await tx.run("DELETE FROM subscriptions WHERE id = ?", (subscription_id,))
+
+
+async def of_guild(db: Reader, guild_id: int) -> list[Subscription]:
+    rows = await db.all(
+        f"""{SELECT} FROM channels CROSS JOIN subscriptions ON channel_id = channels.id
+            WHERE guild_id = ? ORDER BY channel_id, subscriptions.id""",
+        (guild_id,),
+    )
+    return [_subscription(row) for row in rows]
+
+
+async def by_id(db: Reader, ids: Iterable[int]) -> dict[int, Subscription]:
+    rows = await db.all(
+        f"{SELECT} FROM subscriptions WHERE id IN (SELECT value FROM json_each(?))", (json.dumps(list(ids)),)
+    )
+    return {row["id"]: _subscription(row) for row in rows}
+
+
+async def topics(db: Reader) -> set[str]:
+    """The scopes that some channel gets alerts for."""
+    return set(await db.column("SELECT DISTINCT topic FROM subscriptions WHERE topic IS NOT NULL"))
+
+
+async def listeners(db: Reader, repo_id: int, scopes: Iterable[str], now: datetime) -> list[Listener]:
+    """Subscriptions to the repo, to a watchlist that has it, or to these scopes, where it is not muted."""
+    rows = await db.all(
+        f"""{SELECT},
+                (SELECT count(*) FROM outbox WHERE subscription_id = subscriptions.id AND counted = 1
+                 AND queued_at BETWEEN :now / 86400 * 86400 AND :now / 86400 * 86400 + 86399) AS posted,
+                EXISTS (SELECT 1 FROM digests WHERE channel_id = subscriptions.channel_id
+                        AND topic = subscriptions.topic AND weekday IS NULL) AS has_digest
+            FROM subscriptions WHERE id IN (
+                SELECT id FROM subscriptions WHERE repo_id = :repo
+                UNION ALL SELECT id FROM subscriptions WHERE topic IN (SELECT value FROM json_each(:scopes))
+                UNION ALL SELECT subscriptions.id FROM watchlist CROSS JOIN channels USING (guild_id)
+                          CROSS JOIN subscriptions ON topic = 'watchlist' AND channel_id = channels.id
+                          WHERE watchlist.repo_id = :repo)
+            AND channel_id NOT IN (SELECT channel_id FROM mutes
+                                   WHERE repo_id = :repo AND (until IS NULL OR until > :now))""",
+        {"repo": repo_id, "scopes": json.dumps(list(scopes)), "now": seconds(now)},
+    )
+    return [Listener(_subscription(row), row["posted"], bool(row["has_digest"])) for row in rows]
