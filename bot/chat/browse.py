@@ -1,7 +1,5 @@
 """The slash commands that anyone may use."""
 
-from typing import Any
-
 from discord import app_commands
 from discord.app_commands import Choice, Range
 
@@ -9,7 +7,7 @@ from bot.actions import compare, lookup, rank, search, status, suggest
 from bot.cards.card import Card
 from bot.cards.controls import ORDERS, read_order
 from bot.cards.help import help_card
-from bot.chat.replies import Interaction, choices, reply
+from bot.chat.replies import Commands, Interaction, choices, reply
 from bot.store.rankings import Filters
 from scoring.licenses import LicenseClass
 
@@ -120,7 +118,7 @@ async def help_command(interaction: Interaction) -> None:
     await reply(interaction, card(), "public")
 
 
-COMMANDS: tuple[app_commands.Command[Any, ..., None], ...] = (
+COMMANDS: Commands = (
     top_command,
     repo_command,
     compare_command,

@@ -1,14 +1,34 @@
 """What a click on a button or menu does, and who sees the answer."""
 
 from bot.actions.clicks import answer
+from bot.actions.mute import mute
+from bot.actions.track import track
+from bot.cards.card import Card
+from bot.cards.tracking import tracked_card
 from bot.chat.replies import Interaction, reply
+from bot.chat.rights import managed_here
+from bot.errors import NotFoundError
+from bot.store import repos
+
+_ANSWERED_APART = ("open", "topic", "watch", "mute")
+"""These leave their message as it is, even a private one, so that a list can be used again."""
 
 
 async def answer_click(interaction: Interaction, action: str, chosen: str | None) -> None:
-    ctx = interaction.client.ctx
-    # A public message is everyone's, so it never changes. A menu that opens something leaves its list alone.
+    # A public message is everyone's, so one person's click never changes it.
     own = interaction.message is not None and interaction.message.flags.ephemeral
-    in_place = own and action.partition(":")[0] not in ("open", "topic")
-    await reply(
-        interaction, answer(ctx, action, chosen, interaction.guild_id), "in place" if in_place else "private"
-    )
+    in_place = own and action.partition(":")[0] not in _ANSWERED_APART
+    await reply(interaction, _act(interaction, action, chosen), "in place" if in_place else "private")
+
+
+async def _act(interaction: Interaction, action: str, chosen: str | None) -> Card:
+    ctx = interaction.client.ctx
+    match action.split(":"):
+        case ["mute", repo_id, *_] if repo_id.isdecimal():
+            return await mute(ctx, int(repo_id), *managed_here(interaction))
+        case ["watch", repo_id] if repo_id.isdecimal():
+            guild_id, _ = managed_here(interaction)
+            if repo := await repos.get(ctx.db, int(repo_id)):
+                return tracked_card(await track(ctx, interaction.client.github, repo.name, guild_id))
+            raise NotFoundError("That repo is no longer in the index. Add it with /track.")
+    return await answer(ctx, action, chosen, interaction.guild_id)

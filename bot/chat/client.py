@@ -3,15 +3,16 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 import discord
 from discord import app_commands
 
+from bot.actions.forget import forget_channel, forget_guild, forget_guilds_except
 from bot.cards.charts import Painter
 from bot.cards.words import plural
-from bot.chat import browse
+from bot.chat import browse, curate, follow
 from bot.chat.clicks import answer_click
 from bot.chat.connect import quieten_library
 from bot.chat.controls import Control
@@ -21,6 +22,7 @@ from bot.chat.replies import Interaction, report
 from bot.errors import InputError
 from bot.jobs.context import Context
 from bot.sources.github import GitHub
+from bot.store import state
 
 log = logging.getLogger(__name__)
 
@@ -95,7 +97,7 @@ class StarwatchClient(discord.AutoShardedClient):
         assert self.application_id
         log.info("Logged in as %s. Invite it with %s", self.user, invite_link(self.application_id))
         self.add_dynamic_items(Control)
-        for command in browse.COMMANDS:
+        for command in (*browse.COMMANDS, *follow.COMMANDS, *curate.COMMANDS):
             self.tree.add_command(command)
         # Apart from logging in, so that a failed sync holds up no alert.
         self._syncing = asyncio.create_task(self._sync())
@@ -119,5 +121,46 @@ class StarwatchClient(discord.AutoShardedClient):
             return
         self._started = True
         log.info("Ready in %s", plural(len(self.guilds), "server"))
-        if self._when_ready and (waiting := self._when_ready()):
-            await waiting
+        try:
+            # Servers in an outage are listed too, so they keep their data.
+            if await self._is_the_usual_bot():
+                await forget_guilds_except(self.ctx, [guild.id for guild in self.guilds])
+        finally:
+            if self._when_ready and (waiting := self._when_ready()):
+                await waiting
+
+    async def _is_the_usual_bot(self) -> bool:
+        """Another bot's token is in none of our servers. Pasting it by mistake must delete nothing."""
+        now = self.ctx.clock.now()
+        known = await state.get(self.ctx.db, "discord_bot")
+        if known is None or known["id"] != self.application_id:
+            known = {"id": self.application_id, "usual_from": known and (now + NEW_BOT_GRACE).isoformat()}
+            async with self.ctx.db.transaction() as tx:
+                await state.put(tx, "discord_bot", known)
+        if known["usual_from"] and now < datetime.fromisoformat(known["usual_from"]):
+            log.warning(
+                "DISCORD_TOKEN is now another bot's. Servers that it has not joined keep their data until %s.",
+                known["usual_from"][:10],
+            )
+            return False
+        return True
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await forget_guild(self.ctx, guild.id)
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._before_break[shard_id] = [guild for guild in self.guilds if guild.shard_id == shard_id]
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self._before_break.pop(shard_id, None)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        """A new session replays nothing. discord.py remakes the servers it lists, and keeps the rest."""
+        for guild in [old for old in self._before_break.pop(shard_id, ()) if self.get_guild(old.id) is old]:
+            await forget_guild(self.ctx, guild.id)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await forget_channel(self.ctx, channel.id)
+
+    async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
+        await forget_channel(self.ctx, thread.thread_id)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import discord
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 Interaction: TypeAlias = "discord.Interaction[StarwatchClient]"
+Commands = tuple[discord.app_commands.Command[Any, ..., None], ...]
 Manner = Literal["public", "private", "in place"]
 Suggestions = list[tuple[str, str]]
 
@@ -107,6 +108,8 @@ async def choices(work: Awaitable[Suggestions]) -> list[discord.app_commands.Cho
     try:
         async with asyncio.timeout(SUGGEST_WITHIN_SECONDS):
             found = await work
+    except InputError:
+        return []
     except (StarwatchError, TimeoutError) as error:
         log.warning("Autocomplete failed: %r", error)
         return []

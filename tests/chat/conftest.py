@@ -9,7 +9,9 @@ import yarl
 
 from bot.chat.client import StarwatchClient
 from bot.chat.connect import serve
+from tests.builders import add_repo
 from tests.fakes.discord import TOKEN, FakeDiscord
+from tests.fakes.discord.simulated import simulated
 from tests.fakes.github import FakeGitHub
 
 
@@ -70,3 +72,26 @@ def quick_retries(monkeypatch):
     """Skips the whole seconds that discord.py sleeps between its tries."""
     sleep = asyncio.sleep
     monkeypatch.setattr(asyncio, "sleep", lambda seconds: sleep(0 if seconds in (1, 3, 5, 7, 9) else seconds))
+
+
+@pytest.fixture
+def plain_charts(monkeypatch):
+    """Drawing has its own tests, and takes most of a second."""
+    monkeypatch.setattr("bot.cards.charts.render_png", lambda chart: chart.title.encode())
+
+
+@pytest.fixture
+async def index(ctx):
+    """Twelve CUDA repos; the higher the number, the faster it grows."""
+    for number in range(12):
+        await add_repo(
+            ctx, f"lab/kernel{number}", (number * 3,) * 9, language="Cuda" if number % 2 else "Python"
+        )
+
+
+@pytest.fixture
+def server(ctx, plain_charts, monkeypatch):
+    """`async with server() as s`: SimCord, which must start in the test's own task."""
+    # Deferring has its own tests. Here it would depend on how busy the machine is.
+    monkeypatch.setattr("bot.chat.replies.DEFER_AFTER_SECONDS", 600)
+    return lambda github=None: simulated(ctx, github)

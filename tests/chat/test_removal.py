@@ -1,0 +1,78 @@
+"""A server's data goes when the bot is removed from it, and only then."""
+
+import asyncio
+
+import pytest
+
+from bot.actions.subscribe import subscribe
+from bot.store import channels
+from tests.fakes.discord import world
+
+
+@pytest.fixture
+async def guilds(ctx, fake):
+    fake.gateway.shards = 2
+    made = [fake.add_guild() for _ in range(3)]
+    for guild in made:
+        await subscribe(ctx, None, "cuda", guild.id, guild.channels[0].id)
+    return made
+
+
+@pytest.fixture
+def left_with(ctx):
+    async def wait(*kept):
+        async with asyncio.timeout(30):
+            while len(found := await channels.subscribed_ids(ctx.db)) > len(kept):  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+        assert set(found) == {guild.channels[0].id for guild in kept}
+
+    return wait
+
+
+async def test_removal_deletes_and_an_outage_does_not(fake, online, guilds, left_with):
+    down, removed, fine = guilds
+    async with online() as client:
+        await fake.outage(down)
+        await client.wait_for("guild_unavailable")
+        await fake.remove_bot(removed)
+        await left_with(down, fine)
+
+
+async def test_removal_while_offline_deletes_and_an_outage_at_start_does_not(fake, online, guilds, left_with):
+    down, removed, fine = guilds
+    await fake.outage(down)
+    await fake.remove_bot(removed)
+    async with online():
+        await left_with(down, fine)
+
+
+async def test_removal_between_two_sessions_deletes(fake, online, guilds, left_with):
+    down, removed, fine = guilds
+    async with online():
+        del fake.guilds[removed.id]
+        down.unavailable = True
+        await fake.gateway.invalidate()
+        await fake.until(lambda: len(fake.gateway.identifies) == 4)
+        await left_with(down, fine)
+
+
+async def test_another_bots_token_deletes_nothing_for_a_week(fake, online, guilds, left_with, clock):
+    async with online():
+        pass
+    fake.guilds.clear()
+    fake.application["id"] = "42"
+    async with online():
+        await left_with(*guilds)
+    clock.advance(days=7)
+    async with online():
+        await left_with()
+
+
+async def test_a_deleted_channel_or_thread_takes_its_subscriptions(ctx, fake, online, guilds, left_with):
+    first, second, third = guilds
+    thread = fake.add_channel(second, type=world.THREAD, parent=second.channels[0], archived=True)
+    await subscribe(ctx, None, "cuda", second.id, thread.id)
+    async with online():
+        await fake.delete_channel(first.channels[0])
+        await fake.delete_channel(thread)
+        await left_with(second, third)

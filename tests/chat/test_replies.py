@@ -1,0 +1,129 @@
+"""Deferring, errors and the gates, on the wire."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+from bot.cards.card import Card
+from bot.chat import replies
+from bot.errors import NotFoundError
+from bot.store import channels
+from tests.builders import add_repo
+from tests.fakes.discord import world
+
+MANAGING = {
+    "subscribe": {"to": "cuda"},
+    "digest": {"topic": "cuda"},
+    "unsubscribe": {"what": "cuda"},
+    "subscriptions": {},
+    "mute": {"repo": "a/b"},
+    "unmute": {"repo": "a/b"},
+    "track": {"repos": "a/b"},
+    "untrack": {"repos": "a/b"},
+}
+
+
+@pytest.fixture
+def channel(fake):
+    return fake.add_guild().channels[0]
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    """/topics waits for this future, and is deferred at once."""
+
+    def hold():
+        outcome = asyncio.get_running_loop().create_future()
+        monkeypatch.setattr(replies, "DEFER_AFTER_SECONDS", 0)
+        monkeypatch.setattr("bot.actions.rank.topics", lambda ctx: outcome)
+        return outcome
+
+    return hold
+
+
+async def test_slow_work_is_deferred_and_then_shown(fake, online, channel, slow):
+    outcome = slow()
+    async with online():
+        exchange = await fake.command(channel, "topics", wait=False)
+        await fake.until(lambda: exchange.deferred)
+        outcome.set_result(Card("Done"))
+        await fake.until(exchange.answered.is_set)
+    assert (exchange.text, exchange.private) == ("Done", False)
+
+
+@pytest.mark.parametrize(
+    ("error", "shown"),
+    [(NotFoundError("No such @everyone"), r"No such \@everyone"), (KeyError("secret"), "went wrong")],
+)
+async def test_an_error_after_a_public_defer_is_private(fake, online, channel, slow, error, shown):
+    outcome = slow()
+    async with online():
+        exchange = await fake.command(channel, "topics", wait=False)
+        await fake.until(lambda: exchange.deferred)
+        outcome.set_exception(error)
+        await fake.until(lambda: exchange.original is None)
+    assert exchange.private
+    assert shown in exchange.text
+    assert "secret" not in exchange.text
+
+
+async def test_an_expired_interaction_is_one_line_in_the_log(fake, online, channel, caplog):
+    fake.interactions.seconds_to_answer = -1
+    async with online():
+        await fake.command(channel, "help", wait=False)
+        await fake.until(lambda: "expired" in caplog.text)
+    assert "Traceback" not in caplog.text
+
+
+async def test_autocomplete_that_hangs_offers_nothing(fake, online, channel, monkeypatch):
+    monkeypatch.setattr(replies, "SUGGEST_WITHIN_SECONDS", 0)
+    monkeypatch.setattr("bot.actions.suggest.scopes", lambda *_: asyncio.Future())
+    async with online():
+        assert (await fake.autocomplete(channel, "top", "topic", "c")).choices == []
+
+
+async def test_managing_commands_are_hidden_from_others_and_refuse_them_anyway(fake, online, channel, ctx):
+    async with online():
+        hidden = {
+            each["name"]
+            for each in fake.commands
+            if each["default_member_permissions"] == world.MANAGE_CHANNELS
+        }
+        assert hidden == MANAGING.keys()
+        assert all(each["contexts"] == each["integration_types"] == [0] for each in fake.commands)
+        for name, options in MANAGING.items():
+            exchange = await fake.command(channel, name, manager=False, **options)
+            assert exchange.private
+            assert "Manage Channels" in exchange.text
+    assert await channels.guild_ids(ctx.db) == []
+
+
+async def test_a_server_that_is_not_listed_gets_no_command_click_or_suggestion(
+    fake, online, channel, ctx, plain_charts
+):
+    await add_repo(ctx, "lab/kernel", (1, 2))
+    listed = fake.add_guild().channels[0]
+    async with online(replace(ctx, settings=ctx.settings.model_copy(update={"guilds": (listed.guild.id,)}))):
+        card = (await fake.command(listed, "repo", repo="kernel")).original
+        assert (await fake.autocomplete(listed, "repo", "repo", "k")).choices
+        assert "lab/kernel" in (await fake.click(card, "Durability")).text
+
+        assert (await fake.autocomplete(channel, "repo", "repo", "k")).choices == []
+        for exchange in (
+            await fake.command(channel, "repo", repo="kernel"),
+            await fake.click(card | {"channel_id": str(channel.id)}, "Durability"),
+        ):
+            assert exchange.private
+            assert "This Starwatch is private" in exchange.text
+
+
+async def test_an_archived_thread_can_be_subscribed_and_unsubscribed_from_its_parent(
+    fake, online, channel, ctx
+):
+    thread = fake.add_channel(channel.guild, type=world.THREAD, parent=channel, archived=True)
+    async with online():
+        await fake.command(channel, "subscribe", to="cuda", channel=thread)
+        assert await channels.subscribed_ids(ctx.db) == [thread.id]
+        await fake.command(channel, "unsubscribe", what="cuda")
+        assert await channels.subscribed_ids(ctx.db) == []
