@@ -3,8 +3,11 @@
 Heavy libraries are imported where they are used, so that `starwatch top` does not wait for them.
 """
 
+import asyncio
+import gc
+import signal
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
@@ -16,7 +19,14 @@ from bot.store.database import open_database
 from scoring.topics import Taxonomy, load_taxonomy
 
 if TYPE_CHECKING:
+    from bot.jobs.ticks import Tick
+    from bot.sources.github import GitHub
     from bot.sources.github.client import GitHubClient
+
+NO_DISCORD_TOKEN = (
+    "DISCORD_TOKEN is not set. Copy .env.example to .env and paste in the bot's token, from the Bot page of "
+    "https://discord.com/developers/applications. `starwatch demo` needs no token."
+)
 
 
 @asynccontextmanager
@@ -34,6 +44,98 @@ def open_github(ctx: Context) -> "GitHubClient":
 
     token = ctx.settings.github_token
     return GitHubClient(ctx.settings.github_api_url, token.get_secret_value() if token else None, ctx.clock)
+
+
+def pipeline(ctx: Context, github: "GitHub") -> list["Tick"]:
+    """The jobs from GitHub to the outbox, in the order that data takes."""
+    from bot.jobs.alerts import score_and_alert
+    from bot.jobs.collect import collect
+    from bot.jobs.digests import queue_due_digests
+    from bot.jobs.notices import queue_notices
+    from bot.jobs.prune import prune_daily
+    from bot.jobs.ticks import Tick
+
+    return [
+        Tick("Polling", 30, lambda: collect(ctx, github)),
+        Tick("Scoring", 10, lambda: score_and_alert(ctx)),
+        Tick("Writing digests", 10, lambda: queue_due_digests(ctx)),
+        Tick("Writing notices", 60, lambda: queue_notices(ctx)),
+        Tick("Pruning", 3600, lambda: prune_daily(ctx)),
+    ]
+
+
+async def run_bot(settings: Settings) -> None:
+    """Serves until SIGTERM or Ctrl-C, then closes every part."""
+    if settings.discord_token is None:
+        raise ConfigError(NO_DISCORD_TOKEN)
+    serving = asyncio.create_task(_serve(settings, settings.discord_token.get_secret_value()))
+    loop = asyncio.get_running_loop()
+
+    def stop() -> None:
+        # A second signal must not cut the closing short.
+        if not serving.cancelling():
+            serving.cancel()
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        # Not `add_signal_handler`, which Windows lacks.
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
+    with suppress(asyncio.CancelledError):
+        await serving
+
+
+async def _serve(settings: Settings, token: str) -> None:
+    from bot.chat.client import StarwatchClient
+    from bot.chat.connect import serve
+    from bot.chat.sender import DiscordSender
+    from bot.jobs.deliver import Courier
+    from bot.jobs.enrich import enrich
+    from bot.jobs.heartbeat import beat
+    from bot.jobs.ticks import Tick, Ticker
+    from bot.sources.extras import open_extras_source
+    from bot.sources.github import QuotaError, UnavailableError
+    from bot.sources.github.check import quotas
+    from bot.store.lock import only_bot
+
+    async with AsyncExitStack() as stack:
+        # All that a restart cannot mend is checked before logging in, since Discord counts logins.
+        stack.enter_context(only_bot(settings.database))
+        ctx = await stack.enter_async_context(open_context(settings, verify=True))
+        await beat(ctx, connected=False)
+        github = await stack.enter_async_context(open_github(ctx))
+        if github.has_token:
+            # An outage of GitHub is no reason to stay off Discord; polling reports it.
+            with suppress(UnavailableError, QuotaError):
+                await quotas(github)
+        extras = await stack.enter_async_context(open_extras_source(ctx.clock))
+
+        def start() -> None:
+            # The servers stay for good, and walking them made each full collection a stall.
+            gc.freeze()
+            ticker.start()
+
+        client = StarwatchClient(ctx, github, on_ready=start)
+        courier = Courier(ctx, DiscordSender(client))
+        ticker = Ticker(
+            [
+                *pipeline(ctx, github),
+                Tick("Delivery", 2, courier.tick),
+                Tick("Asking ecosyste.ms", 60, lambda: enrich(ctx, extras)),
+                Tick(
+                    "The heartbeat",
+                    30,
+                    lambda: beat(ctx, connected=not all(each.is_closed() for each in client.shards.values())),
+                ),
+            ]
+        )
+        session = asyncio.create_task(serve(client, token))
+        try:
+            await asyncio.shield(session)
+        finally:
+            # The jobs end first, so that none meets a closed connection to Discord.
+            await ticker.close()
+            await courier.close()
+            session.cancel()
+            await asyncio.gather(session, return_exceptions=True)
 
 
 def _taxonomy(settings: Settings) -> Taxonomy:

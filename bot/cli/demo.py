@@ -1,0 +1,62 @@
+"""What `starwatch demo` prints."""
+
+import tempfile
+from pathlib import Path
+
+from rich.console import Console
+
+from bot.actions import lookup, rank
+from bot.cards.card import Card, Chart
+from bot.cards.charts import render_png
+from bot.cards.words import short_date
+from bot.cli.terminal import show
+from bot.demo import ALERTS, DAYS, DIGESTS, SERVER, lived_sample
+
+FEATURED = "example-lab/tile-attn"
+CHART_FILE = "starwatch-demo.png"
+INTRODUCTION = (
+    f"This is a sample: {DAYS} days through Starwatch's own jobs, with no GitHub and no Discord.\n"
+    "The example-* repos are invented. The star counts of NVIDIA/cudnn-frontend are real."
+)
+GOING_LIVE = """\
+1. Make an application at https://discord.com/developers/applications and copy its bot token.
+2. Make a GitHub token with no scopes at https://github.com/settings/tokens.
+3. Put both in a file named .env, as DISCORD_TOKEN=... and GITHUB_TOKEN=...
+4. Start the bot with `scripts/run` (or `starwatch run`), and open the invite link that it prints.
+5. In Discord, type /top cuda, /subscribe cuda and /digest cuda."""
+
+
+async def show_demo() -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+
+    def part(title: str, *cards: Card) -> None:
+        console.print()
+        console.rule(title, align="left")
+        for card in cards:
+            show(card, console)
+
+    console.print(INTRODUCTION, soft_wrap=True)
+    async with lived_sample() as (ctx, transcript):
+        part("/top cuda", await rank.top(ctx, "cuda", SERVER))
+        featured = await lookup.repo(ctx, None, FEATURED, SERVER)
+        part(f"/repo {FEATURED}", featured)
+    for at, post in transcript.of(ALERTS):
+        part(f"After /subscribe cuda: {short_date(at.date())}, {at:%H:%M}", post.card)
+    digests = transcript.of(DIGESTS)
+    at, fullest = max(digests, key=lambda sent: (len(sent[1].card.sections), sent[0]))
+    part(f"After /digest cuda: {short_date(at.date())}, the fullest of {len(digests)}", fullest.card)
+    part("Going live")
+    if featured.chart:
+        console.print(f"The chart of {FEATURED} is in {_write(featured.chart)}\n", soft_wrap=True)
+    console.print(GOING_LIVE, soft_wrap=True)
+
+
+def _write(chart: Chart) -> Path:
+    """In this folder, or where that cannot be written, in a temporary one."""
+    picture, path = render_png(chart), Path(CHART_FILE)
+    try:
+        path.write_bytes(picture)
+    except OSError:
+        path = Path(tempfile.mkdtemp(prefix="starwatch-"), CHART_FILE)
+        path.write_bytes(picture)
+    return path

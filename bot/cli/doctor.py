@@ -1,0 +1,111 @@
+"""Walks through the set-up. One failure does not hide the checks that do not depend on it."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager
+
+from bot.app import NO_DISCORD_TOKEN, open_context, open_github
+from bot.cards.status import WITHOUT_TOKEN
+from bot.cards.words import plain, plural
+from bot.errors import StarwatchError
+from bot.jobs.context import Context
+from bot.jobs.heartbeat import health_problem
+from bot.settings import load_settings
+from bot.store import channels, polling, repos
+from bot.store.database import is_intact
+from bot.store.sql import damaged
+
+
+class Findings:
+    def __init__(self) -> None:
+        self.exit_code = 0
+
+    def say(self, verdict: str, subject: str, text: str) -> None:
+        sys.stdout.write(f"{verdict:<5} {subject}: {plain(text)}\n")
+        sys.stdout.flush()
+
+    def fail(self, subject: str, text: str, exit_code: int = 1) -> None:
+        self.say("FAIL", subject, text)
+        self.exit_code = max(self.exit_code, exit_code)
+
+    @contextmanager
+    def checking(self, subject: str) -> Iterator[None]:
+        try:
+            yield
+        except StarwatchError as error:
+            self.fail(subject, str(error), error.exit_code)
+
+
+async def check_running() -> int:
+    found = Findings()
+    async with open_context(load_settings()) as ctx:
+        if problem := await health_problem(ctx):
+            found.fail("Bot", problem)
+        else:
+            found.say("ok", "Bot", "running, and connected to Discord")
+    return found.exit_code
+
+
+async def check_setup(*, live: bool) -> int:
+    found = Findings()
+    async with AsyncExitStack() as stack:
+        with found.checking("Set-up"):
+            ctx = await stack.enter_async_context(open_context(load_settings()))
+            found.say("ok", "Settings", f"discovering {plural(len(ctx.topics), 'topic')}")
+            with found.checking("Database"):
+                await _database(ctx, found)
+            with found.checking("GitHub"):
+                await _github(ctx, found, live=live)
+            with found.checking("Discord"):
+                await _discord(ctx, found)
+    return found.exit_code
+
+
+async def _database(ctx: Context, found: Findings) -> None:
+    if not await is_intact(ctx.db):
+        raise damaged(ctx.db.path)
+    async with ctx.db.transaction() as tx:
+        size = plural(len(await repos.indexed_ids(tx)), "repo")
+    found.say("ok", "Database", f"{ctx.db.path} is intact and writable, with {size}")
+    status = await polling.collection_status(ctx.db)
+    if status.problem:
+        found.say("note", "The last poll", status.problem)
+    for name, reason in status.refused.items():
+        found.say("note", name, reason)
+
+
+async def _github(ctx: Context, found: Findings, *, live: bool) -> None:
+    from bot.sources.github.check import live_check, quotas
+
+    async with open_github(ctx) as github:
+        if not github.has_token:
+            found.say("note", "GITHUB_TOKEN", WITHOUT_TOKEN)
+        left = await quotas(github)
+        summary = ", ".join(f"{name} {each.remaining:,} of {each.limit:,}" for name, each in left.items())
+        found.say("ok", "GitHub", f"{'token accepted' if github.has_token else 'reached'}; left: {summary}")
+        for name, each in left.items():
+            if each.remaining == 0:
+                found.say("note", "GitHub", f"the {name} quota is spent. Polling goes on when it is renewed.")
+        for call, problem in await live_check(github) if live else ():
+            if problem:
+                found.fail(f"GitHub, {call}", problem)
+            else:
+                found.say("ok", f"GitHub, {call}", "as expected")
+
+
+async def _discord(ctx: Context, found: Findings) -> None:
+    from bot.chat.connect import check_discord
+
+    token, operator = ctx.settings.discord_token, ctx.settings.operator_channel
+    if token is None:
+        found.fail("Discord", NO_DISCORD_TOKEN, exit_code=78)
+        return
+    ids = sorted({*await channels.subscribed_ids(ctx.db), *([operator] if operator else [])})
+    checkup = await check_discord(token.get_secret_value(), ids)
+    found.say("ok", "Discord", f"token accepted for {checkup.bot_name}. Invite it with {checkup.invite_link}")
+    for warning in checkup.warnings:
+        found.say("note", "Discord", warning)
+    for channel_id, obstacle in checkup.obstacles.items():
+        found.fail(f"Channel {channel_id}", obstacle)
+    if working := len(ids) - len(checkup.obstacles):
+        found.say("ok", "Channels", f"{plural(working, 'channel')} can take posts")

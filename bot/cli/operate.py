@@ -1,0 +1,60 @@
+"""`demo`, `run`, `doctor` and `backup`."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.app import run_bot
+from bot.cli.frame import note, with_context
+from bot.errors import InputError, NotFoundError
+from bot.settings import load_settings
+
+commands = typer.Typer()
+
+
+@commands.command()
+def demo() -> None:
+    """See three weeks of Starwatch on a bundled sample. Needs no token and no network."""
+    from bot.cli.demo import show_demo
+
+    asyncio.run(show_demo())
+
+
+@commands.command()
+def run() -> None:
+    """Start the bot."""
+    from bot.logs import start_logging
+
+    settings = load_settings()
+    start_logging(settings)
+    asyncio.run(run_bot(settings))
+    note("Stopped.")
+
+
+@commands.command()
+def doctor(
+    live: Annotated[bool, typer.Option("--live", help="Also make each kind of GitHub call once.")] = False,
+    running: Annotated[
+        bool, typer.Option("--running", help="Only check that the bot is up, as a health check.")
+    ] = False,
+) -> None:
+    """Check the settings, tokens, quota, database and channels, and say how to mend what fails."""
+    from bot.cli.doctor import check_running, check_setup
+
+    raise typer.Exit(asyncio.run(check_running() if running else check_setup(live=live)))
+
+
+@commands.command()
+def backup(file: Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]) -> None:
+    """Write a consistent copy of the database, even while the bot runs."""
+    from bot.store.backup import write_copy
+
+    database = load_settings().database
+    if not database.is_file():
+        raise NotFoundError(f"There is no database at {database}. Check STARWATCH_DATABASE.")
+    if file.exists():
+        raise InputError(f"{file} already exists, and was left as it is. Name a new file.")
+    with_context(lambda ctx: write_copy(ctx.db, file))
+    typer.echo(f"Wrote {file} ({file.stat().st_size / 1e6:.1f} MB).")

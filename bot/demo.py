@@ -1,0 +1,65 @@
+"""Weeks of the bot's life in seconds: the real jobs, store and outbox between a sample and a list."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, time, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bot.actions.schedule import schedule_digest
+from bot.actions.subscribe import subscribe
+from bot.app import open_context, pipeline
+from bot.clock import Clock, SteppedClock
+from bot.jobs.context import Context
+from bot.jobs.deliver import Courier
+from bot.jobs.sender import Post
+from bot.settings import Settings
+from bot.sources.sample import Sample, last_day
+
+DAYS = 21
+HOURS_BETWEEN_POLLS = 6
+SERVER, ALERTS, DIGESTS = 1, 2, 3
+
+
+@dataclass
+class Transcript:
+    """Takes Discord's place."""
+
+    clock: Clock
+    posts: list[tuple[datetime, Post]] = field(default_factory=list)
+
+    async def send(self, post: Post) -> None:
+        self.posts.append((self.clock.now(), post))
+
+    async def was_sent(self, post: Post, since: datetime) -> bool:
+        return any(sent.key == post.key for _, sent in self.posts)
+
+    async def obstacle(self, channel_id: int) -> str | None:
+        return None
+
+    def of(self, channel_id: int) -> list[tuple[datetime, Post]]:
+        return [(at, post) for at, post in self.posts if post.channel_id == channel_id]
+
+
+@asynccontextmanager
+async def lived_sample() -> AsyncIterator[tuple[Context, Transcript]]:
+    """A throwaway database in which one server has followed CUDA, and all that it was sent."""
+    end = datetime.combine(last_day(), time(23), UTC)
+    clock = SteppedClock(end - timedelta(days=DAYS))
+    with TemporaryDirectory(prefix="starwatch-demo-") as folder:
+        # Built without reading the environment, so that a broken set-up cannot break the demo.
+        settings = Settings.model_construct(database=Path(folder, "demo.db"))
+        async with open_context(settings, clock) as ctx:
+            transcript = Transcript(clock)
+            courier, jobs = Courier(ctx, transcript), pipeline(ctx, Sample(clock))
+            await subscribe(ctx, None, "cuda", SERVER, ALERTS)
+            await schedule_digest(ctx, "cuda", SERVER, DIGESTS, time="11:00")
+            while True:
+                for job in jobs:
+                    await job.work()
+                await courier.drain()
+                if clock.now() >= end:
+                    break
+                clock.advance(hours=HOURS_BETWEEN_POLLS)
+            yield ctx, transcript

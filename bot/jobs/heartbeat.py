@@ -1,0 +1,20 @@
+"""A running bot's sign of life, which a health check reads from another process."""
+
+from bot.jobs.context import Context
+from bot.store import state
+from bot.store.codec import seconds
+
+_KEY = "heartbeat"
+_ALIVE_SECONDS = 180
+
+
+async def beat(ctx: Context, *, connected: bool) -> None:
+    async with ctx.db.transaction() as tx:
+        await state.put(tx, _KEY, {"at": seconds(ctx.clock.now()), "connected": connected})
+
+
+async def health_problem(ctx: Context) -> str | None:
+    last = await state.get(ctx.db, _KEY)
+    if last is None or abs(seconds(ctx.clock.now()) - last["at"]) > _ALIVE_SECONDS:
+        return "No bot has written to this database in three minutes. Start `starwatch run`, or read its log."
+    return None if last["connected"] else "The bot is not connected to Discord. Read its log."
