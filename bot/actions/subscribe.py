@@ -1,6 +1,7 @@
 """Starting or editing a channel's alerts."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 
@@ -33,13 +34,17 @@ async def subscribe(
     *,
     kinds: str | None = None,
     role_id: int | None = None,
+    check_role: Callable[[int], None] | None = None,
     daily_cap: int | None = None,
     min_stars: int | None = None,
     min_durability: int | None = None,
     prereleases: bool | None = None,
     tags: str | None = None,
 ) -> Card:
-    """An option left out keeps its value. The @everyone role, whose id is the server's, means no ping."""
+    """An option left out keeps its value. The @everyone role, whose id is the server's, means no ping.
+
+    `check_role` raises where the asker could not ping a role. It sees a role that an edit keeps, too.
+    """
     _check_range("daily_cap", daily_cap, 1, HIGHEST_CAP)
     _check_range("min_stars", min_stars, 0, 10_000_000)
     _check_range("min_durability", min_durability, 0, 100)
@@ -71,6 +76,8 @@ async def subscribe(
             prereleases=old.prereleases if prereleases is None else prereleases,
             tags=old.tags if globs is None else globs,
         )
+        if new.role_id and check_role:
+            check_role(new.role_id)
         await channels.add(tx, channel_id, guild_id)
         await subscriptions.save(tx, new)
     today = ctx.clock.now().date()

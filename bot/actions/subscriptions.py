@@ -1,6 +1,6 @@
 """Listing and ending what a server's channels follow."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from contextlib import suppress
 
 from bot.actions import suggest
@@ -89,15 +89,13 @@ async def unsubscribe(ctx: Context, followed: Followed) -> Card:
 
 
 async def suggest_subscriptions(
-    ctx: Context, text: str, guild_id: int, channel_names: Mapping[int, str]
+    ctx: Context, text: str, guild_id: int, channel_name: Callable[[int], str | None]
 ) -> suggest.Choices:
-    """Only those of the channels given, which should be the ones that the asker may manage."""
+    """`channel_name` gives None for a channel that the asker may not manage, and those are left out."""
     labels = {
-        _value(
-            each
-        ): f"{shorten(each.title, 55)}{HINT}{_sort(each)} in #{shorten(channel_names[each.channel_id], 30)}"
+        _value(each): f"{shorten(each.title, 55)}{HINT}{_sort(each)} in #{shorten(name, 30)}"
         for each in await _followed(ctx, guild_id)
-        if each.channel_id in channel_names
+        if (name := channel_name(each.channel_id))
     }
     typed = shorten(text, 100).lower()
     found = [value for value, label in labels.items() if all(word in label.lower() for word in typed.split())]
