@@ -42,6 +42,8 @@ PRESUMED = {"releases": 70, "responsiveness": 70, "documentation": 80, "licence"
 YOUTH_COST, GROWN_DAYS = 0.4, 730
 NO_RECORD_COST = 0.1
 PUSH_ONLY_COST = 0.15
+# A dormant repo may well wake up, but nobody would bet on that. The cut is whole after a year of quiet.
+DORMANCY_COST = 0.5
 ARCHIVED_CHANCE = 0.01
 # Bots' commits count as upkeep for this long after the last person's.
 BOT_GRACE_DAYS = 30
@@ -101,18 +103,19 @@ def durability(
 def _chances(
     facts: Facts, day: date, record: Activity | None, age: int | None, model: Model
 ) -> tuple[float | None, float | None]:
-    """The chance as it was fitted, bots' commits and all, and the chance on people's work alone."""
+    """The chance as it was fitted, bots' commits and all, and what is left of it on people's work alone."""
     if facts.archived:
         return ARCHIVED_CHANCE, 0.0
     if record is None:
         return None, None
     chance = maintained_chance(record, facts.contributors, age, model)
-    human = days_since(facts.last_human_commit, day)
-    if human is None or human - BOT_GRACE_DAYS <= record.idle:
-        return chance, chance
+    human = days_since(facts.last_human_commit, day) or 0
+    awake = 1 - DORMANCY_COST * ramp(max(human, record.idle), DORMANT_DAYS, YEAR)
+    if human - BOT_GRACE_DAYS <= record.idle:
+        return chance, awake * chance
     commits = {human, *(ago for ago in record.commits if ago >= human - BOT_GRACE_DAYS)}
     by_people = replace(record, commits=tuple(sorted(commits)))
-    return chance, min(chance, maintained_chance(by_people, facts.contributors, age, model))
+    return chance, awake * min(chance, maintained_chance(by_people, facts.contributors, age, model))
 
 
 def _kept(parts: tuple[Part, ...], record: Activity | None, age: int | None) -> float:
@@ -204,7 +207,7 @@ def _reason(
         words.append(lone if facts.contributors == 1 else f"{lone} of it")
     elif facts.contributors:
         words.append(team_words(facts.contributors))
-    if license.kind in (LicenseClass.PERMISSIVE, LicenseClass.COPYLEFT):
+    if license.listed and license.kind is not LicenseClass.RESTRICTED:
         words.append(license.name)
     elif license.kind is not LicenseClass.UNKNOWN:
         words.append(license.words)

@@ -42,7 +42,7 @@ def community(facts: Facts) -> Part:
         words.append(team_words(facts.contributors))
     if (share := top_share(facts)) is not None:
         scores.append(100 * ramp(share, 1.0, 0.5))
-        words.append(f"one author wrote {share:.0%}")
+        words.append(f"the busiest wrote {share:.0%}" if words else f"the busiest author wrote {share:.0%}")
     return Part("community", min(scores, default=None), ", ".join(words) or UNKNOWN)
 
 

@@ -27,6 +27,8 @@ class License:
     """What it means, as a phrase that can stand alone."""
     freedom: float | None
     """How free a product is to build on it, 0 to 1."""
+    listed: bool = False
+    """Whether `name` holds only names from our own list. Any other is a stranger's text."""
 
 
 _Terms = tuple[LicenseClass, str, float | None]
@@ -97,7 +99,7 @@ _FAMILIES = (
     (r"non.?commercial|non.?production|\bnc\b|research|academic.use|\b(mnpl|mrl|cpml)\b", _NON_COMMERCIAL),
     (r"proprietary|all rights reserved|\beula\b", _PROPRIETARY),
     (
-        r"llama|gemma|rail\b|qwen|tongyi|deepseek|hunyuan|falcon|stability|nvidia.open.model"
+        r"llama|gemma|\b(open)?rail\b|qwen|tongyi|deepseek|hunyuan|falcon|stability|nvidia.open.model"
         r"|community.licen|commons.clause|polyform|sustainable.use|business.source|server.side.public"
         r"|\b(busl|sspl|fsl|elastic)\b",
         _LIMITED,
@@ -138,7 +140,11 @@ def _key(text: str) -> str:
 
 @lru_cache(maxsize=1)
 def _known() -> dict[str, License]:
-    known = {_key(name): License(name, *terms) for terms, names in _NAMES.items() for name in names.split()}
+    known = {
+        _key(name): License(name, *terms, listed=True)
+        for terms, names in _NAMES.items()
+        for name in names.split()
+    }
     return known | {spelling: known[_key(name)] for spelling, name in _SPELLINGS.items()}
 
 
@@ -150,13 +156,15 @@ def _named(text: str) -> License | None:
 def _expression(text: str) -> License | None:
     """`A OR B` offers the freer of the two; with `AND` anywhere, the strictest is the safe reading."""
     pieces = re.split(r"(?i) (or(?! later)|and) ", text)
-    if len(pieces) == 1:
-        return None
     licenses = [_named(piece.strip("()")) or _family(piece) for piece in pieces[::2]]
+    listed = [license.listed for license in licenses]
+    # Without one known name, the "and" is part of a title: "Research and Evaluation Licence".
+    if len(pieces) == 1 or not any(listed):
+        return None
     choose = min if "and" in map(str.lower, pieces[1::2]) else max
     chosen = choose(licenses, key=lambda license: license.freedom or 0.0)
     name = " ".join(licenses[i // 2].name if i % 2 == 0 else piece.upper() for i, piece in enumerate(pieces))
-    return License(text if "(" in text else name, chosen.kind, chosen.words, chosen.freedom)
+    return License(text if "(" in text else name, chosen.kind, chosen.words, chosen.freedom, all(listed))
 
 
 def _family(text: str) -> License:

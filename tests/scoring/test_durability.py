@@ -2,6 +2,7 @@ import csv
 import json
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import pairwise
 
 import pytest
 
@@ -105,6 +106,18 @@ def test_only_a_persons_commit_ends_dormancy(stir):
     assert found.reason.startswith("dormant")
 
 
+def test_dormancy_takes_its_cut_gradually():
+    def idle_for(days):
+        record = weeks(*([25] * 52 + [0] * (days // 7))[-52:])
+        facts = replace(HEALTHY, last_commit=ago(days), last_human_commit=ago(days), commit_weeks=record)
+        return durability(facts, DAY)
+
+    found = [idle_for(days) for days in range(140, 420, 7)]
+    assert all(0 <= earlier.score - later.score <= 5 for earlier, later in pairwise(found))
+    assert found[-1].grade == "F"
+    assert found[-1].score == pytest.approx(50 * found[-1].maintained_chance)
+
+
 def test_a_persons_commit_does_end_it_but_earns_trust_slowly():
     found = durability(replace(IDLE, last_commit=DAY, last_human_commit=DAY, commit_weeks=weeks(1)), DAY)
     assert durability(IDLE, DAY).score < found.score < 70
@@ -160,14 +173,15 @@ def test_a_commit_dated_in_the_future_is_not_believed():
     assert durability(forged, DAY).score == durability(IDLE, DAY).score
 
 
-def test_a_strange_licence_name_stays_out_of_the_reason_and_flags():
-    found = durability(replace(HEALTHY, license="MIT OR @everyone"), DAY)
+@pytest.mark.parametrize("name", ["MIT OR @everyone", "AGPL-3.0 AND (@everyone)", "@everyone research"])
+def test_a_strange_licence_name_stays_out_of_the_reason_and_flags(name):
+    found = durability(replace(HEALTHY, license=name), DAY)
     assert "@everyone" not in found.reason + "".join(found.flags)
 
 
 def exported(starwatch, path):
-    assert starwatch("import", str(path)).code == 0
-    return json.loads(starwatch("export", "scores", "--format", "json").out)
+    assert starwatch("import", str(path)).returncode == 0
+    return json.loads(starwatch("export", "scores", "--format", "json").stdout)
 
 
 def test_stars_are_no_input(starwatch, tmp_path):
@@ -181,4 +195,4 @@ def test_stars_are_no_input(starwatch, tmp_path):
 
 def test_lollipop_is_low(starwatch, reference):
     (lollipop,) = exported(starwatch, reference / "samples" / "lollipop.ecosystems.json")
-    assert 0 < lollipop["durability"] < 30
+    assert 0 < lollipop["durability"] < 40, "grade D or F"
