@@ -19,6 +19,8 @@ _MAX_HEADER_CHARS = 10_000
 _FORMULA_STARTS = "=+-@\t\r\n＝＋－＠"
 _MARKDOWN_RULE = re.compile(r"[\s|:-]*")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(([^\s()]*)\)")
+# star-history.com has long exported no header. Its dates, as JavaScript prints them, give it away.
+_STAR_HISTORY_ROW = re.compile(r'"?[\w.-]+/[\w.-]+"?([,;\t])"?\w{3} \w{3} \d\d \d{4} [\d:]{8} GMT')
 
 
 class Block(NamedTuple):
@@ -55,6 +57,9 @@ def find_header(text: TextIO) -> Header | None:
     """The first line that names `date` and another column; failing that, the one that names most."""
     best = None
     for number, line in islice(numbered_lines(text), HEADER_WITHIN_LINES):
+        if row := _STAR_HISTORY_ROW.match(line):
+            implied = ["repo", "date", "stars"]
+            return Header(number - 1, row[1], implied, [*implied])
         header = _as_header(line, number)
         if header and "date" in header.columns and _known(header) > 1:
             return header

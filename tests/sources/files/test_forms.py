@@ -124,12 +124,15 @@ def test_a_date_that_reads_the_same_either_way_needs_no_flag(read):
     assert read("repo,date\na/b,05/05/2026") == {"a/b": {"2026-05-05": {}}}
 
 
-def test_star_history_export_keeps_each_utc_days_last_count(read):
-    export = """Repository,Date,Stars
+@pytest.mark.parametrize("header", ["", "Repository,Date,Stars\n", "Our stars\n\n"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_star_history_export_keeps_each_utc_days_last_count(read, header, separator):
+    rows = """\
 acme/tool,Sat Jan 31 2026 01:30:00 GMT+0200 (Eastern European Standard Time),90
 acme/tool,Fri Jan 30 2026 09:00:00 GMT+0200 (Eastern European Standard Time),95
 acme/tool,Sun Feb 01 2026 20:00:00 GMT-0800 (北美太平洋标准时间),120
 """
+    export = (header + rows).replace(",", separator)
     assert read(export) == {"acme/tool": {"2026-01-30": {"stars": 90}, "2026-02-02": {"stars": 120}}}
 
 
