@@ -1,13 +1,11 @@
 """A day far above a repo's usual, of the kind that tends to last."""
 
 from dataclasses import dataclass
-from datetime import date
 from statistics import median
 from typing import NamedTuple
 
-from scoring.facts import Stars
 from scoring.momentum import times
-from scoring.series import Series, star_series
+from scoring.series import Series
 
 QUIET_DAYS = 14
 """A repo's next breakout comes this many days after its last, at the soonest. The caller keeps to it."""
@@ -43,11 +41,6 @@ class Breakout:
     usual: float
     """Stars on an ordinary day."""
     reason: str
-
-
-def breakout(stars: Stars, day: date) -> Breakout | None:
-    series = star_series(stars, day)
-    return breakout_of(series) if series.day == day else None
 
 
 def breakout_of(series: Series, rule: Rule = RULE) -> Breakout | None:

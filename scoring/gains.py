@@ -1,13 +1,13 @@
-"""Stars gained over a day, a week and a month, and the figures behind sparklines and charts."""
+"""Stars gained over a day, a week and a month, and the curve behind charts."""
 
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
 from scoring.facts import Stars
-from scoring.series import SERIES_DAYS, WINDOW_DAYS, Series, gap_shares, given_before, star_series
+from scoring.series import WINDOW_DAYS, Series, gap_shares, given_before, star_series
 
-__all__ = ["WINDOW_DAYS", "Gains", "daily_gains", "gains", "gains_of", "star_curve"]
+__all__ = ["WINDOW_DAYS", "Gains", "gains", "gains_of", "star_curve"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,14 +36,6 @@ def gains_of(series: Series) -> Gains:
         elif week == 0:
             growth = 0.0
     return Gains(count, series.gained(1), week, series.gained(30), growth)
-
-
-def daily_gains(stars: Stars, day: date, days: int) -> list[float | None]:
-    """The gain on each of the `days` days up to `day`, oldest first."""
-    series = star_series(stars, day, max(days, SERIES_DAYS))
-    unseen = min(days, (day - series.day).days) if series.day else days
-    padded: list[float | None] = [*[None] * days, *series.gains, *[None] * unseen]
-    return padded[len(padded) - days :]
 
 
 def star_curve(stars: Stars, day: date) -> list[tuple[date, int]]:

@@ -8,7 +8,7 @@ from statistics import median
 
 from scoring.facts import Facts, Stars
 from scoring.forecast import expected_week, signals
-from scoring.series import Series, star_series
+from scoring.series import Series
 
 MODEL_VERSION = 2
 
@@ -38,12 +38,8 @@ class Momentum:
     """Hundreds of stars at once, without the forks or the tail that attention brings. It changes no score."""
 
 
-def momentum(stars: Stars, day: date, facts: Facts | None = None) -> Momentum:
-    """As of the newest snapshot on or before `day`. `facts` add to the reason, not to the score."""
-    return momentum_of(star_series(stars, day), stars, facts)
-
-
-def momentum_of(series: Series, stars: Stars, facts: Facts | None = None) -> Momentum:
+def momentum_of(series: Series, stars: Stars, facts: Facts) -> Momentum:
+    """`facts` add to the reason, not to the score."""
     if series.day is None or not series.gains:
         reason = "less than a day of star history" if series.day else "no star history yet"
         return Momentum(None, None, reason, sure=False, unusual_burst=False)
@@ -52,7 +48,7 @@ def momentum_of(series: Series, stars: Stars, facts: Facts | None = None) -> Mom
     burst = _is_burst(series.gains, series.day, stars.forks)
     doubt = _doubt(series)
     trend = "an unusual burst" if burst else _trend(series)
-    released = facts.last_release if facts else None
+    released = facts.last_release
     if trend == "speeding up" and released and 0 <= (series.day - released).days <= RELEASE_DAYS:
         trend += " after a release"
     reason = "; ".join(filter(None, (_week(series), trend, doubt)))

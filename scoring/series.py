@@ -24,6 +24,7 @@ LONGEST_SEAM = 2
 UNIX_EPOCH = date(1970, 1, 1).toordinal()
 
 Point = tuple[float, float]
+Poll = tuple[float, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,10 +60,11 @@ class Series:
 
 def star_series(stars: Stars, day: date, days: int = SERIES_DAYS) -> Series:
     """The last `days` days up to the newest snapshot on or before `day`."""
-    totals = [(d.toordinal(), n) for d, n in stars.totals.items() if d <= day]
     polls = sorted([(UNIX_EPOCH + at.timestamp() / 86400, n) for at, n in stars.polls.items()])
     polls = polls[: bisect_left(polls, (day.toordinal() + 1,))]
-    totals = sorted((dict(totals) | {int(at): n for at, n in polls}).items()) if polls else sorted(totals)
+    closing = _last_of_each_day(polls)
+    by_day = {d.toordinal(): n for d, n in stars.totals.items() if d <= day}
+    totals = sorted((by_day | {polled: n for polled, (_, n) in closing.items()}).items())
     if not totals:
         return Series(None, [], [])
     today = totals[-1][0]
@@ -70,8 +72,8 @@ def star_series(stars: Stars, day: date, days: int = SERIES_DAYS) -> Series:
     totals = totals[max(0, bisect_left(totals, (since + 1,)) - 1) :]
     given = {o: n for d, n in stars.given.items() if since <= (o := d.toordinal()) <= today}
 
-    hour = _usual_hour(polls, today)
-    points = _observed(totals, polls, hour, given)
+    hour = _usual_hour(closing, today)
+    points = _observed([(d + hour, n) for d, n in totals if d not in closing], polls, totals[0][0], given)
     before = given_before(totals[0][0], given)
     filled, seam = _fill_gaps(points, totals, given, hour) if given else ([], points[0][0])
     if before or filled:
@@ -117,26 +119,31 @@ def given_before(first: int, given: Mapping[int, int]) -> list[tuple[int, int]]:
     return run
 
 
-def _usual_hour(polls: list[tuple[float, int]], today: int) -> float:
+def _last_of_each_day(polls: list[Poll]) -> dict[int, Poll]:
+    found, end = {}, len(polls)
+    while end:
+        day = int(polls[end - 1][0])
+        found[day] = polls[end - 1]
+        end = bisect_left(polls, (day,))
+    return found
+
+
+def _usual_hour(closing: Mapping[int, Poll], today: int) -> float:
     """When in its day an older snapshot was taken: as late as earlier days' polls ran, else at its end.
 
     Without this, a repo polled each morning would seem to gain a whole day's stars overnight.
     """
-    return max((at % 1 for at, _ in polls if at < today), default=1.0)
+    return max((at % 1 for at, _ in closing.values() if at < today), default=1.0)
 
 
-def _observed(
-    totals: list[tuple[int, int]], polls: list[tuple[float, int]], hour: float, given: Mapping[int, int]
-) -> list[Point]:
+def _observed(unpolled: list[Point], polls: list[Poll], first: int, given: Mapping[int, int]) -> list[Point]:
+    """The snapshots of days without polls, and the polls from the day `first` on."""
     if not polls:
-        return [(day + hour, n) for day, n in totals]
-    first = totals[0][0]
+        return unpolled
+    start = bisect_left(polls, (first,))
     if first in given:  # GitHub's figure covers that whole day, so its polls would count twice.
-        polls = polls[max(0, bisect_left(polls, (first + 1,)) - 1) :]
-    polled = {int(at) for at, _ in polls}
-    points: list[Point] = [(day + hour, n) for day, n in totals if day not in polled]
-    points += [poll for poll in polls if poll[0] >= first]
-    return sorted(points, key=itemgetter(0))
+        start = max(start, bisect_left(polls, (first + 1,)) - 1)
+    return sorted([*unpolled, *polls[start:]], key=itemgetter(0))
 
 
 def _lead_in(first: Point, before: list[tuple[int, int]]) -> list[Point]:

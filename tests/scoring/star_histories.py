@@ -1,9 +1,11 @@
-"""Star histories from lists of gains, as daily rows or as the store keeps polls."""
+"""Star histories from lists of gains, as daily rows or as the store keeps polls, and their scores."""
 
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import accumulate
 
-from scoring.facts import Stars
+from scoring.assessment import assess
+from scoring.facts import Facts, Stars
+from scoring.series import star_series
 
 TODAY = date(2026, 9, 20)
 
@@ -42,3 +44,15 @@ def hourly(gains, start=1000):
         counts |= {at(back, hour): level + gain * (hour + 1) // 24 for hour in range(24)}
         level += gain
     return counts
+
+
+def momentum(stars, day, facts=None):
+    return assess(stars, facts or Facts(), day).momentum
+
+
+def breakout(stars, day):
+    return assess(stars, Facts(), day).breakout
+
+
+def daily_gains(stars, day, days):
+    return star_series(stars, day).gains[-days:]

@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from scoring.breakout import QUIET_DAYS, Breakout, breakout
+from scoring.breakout import QUIET_DAYS, Breakout
 from scoring.facts import Stars
-from tests.scoring.star_histories import TODAY, ago, at, by_day, hourly, polled, rows
+from tests.scoring.star_histories import TODAY, ago, at, breakout, by_day, hourly, polled, rows
 
 
 def raised(looks):

@@ -4,9 +4,10 @@ from datetime import date, timedelta, timezone
 
 import pytest
 
-from scoring.facts import Stars
-from scoring.gains import Gains, daily_gains, gains, star_curve
-from tests.scoring.star_histories import TODAY, ago, at, by_day, hourly, polled, rows
+from scoring.assessment import assess
+from scoring.facts import Facts, Stars
+from scoring.gains import Gains, gains, star_curve
+from tests.scoring.star_histories import TODAY, ago, at, by_day, daily_gains, hourly, polled, rows
 
 
 def spans(stars, day=TODAY):
@@ -36,12 +37,10 @@ def test_a_gap_is_spread_over_its_days(missing):
     assert spans(rows([10] * 40, missing=missing)) == (10, 70, 300)
 
 
-def test_daily_gains_mark_days_outside_the_history_as_unknown():
-    stars = rows([4, 6, 2, 9], missing=[2])
-    assert daily_gains(stars, TODAY, 6) == [None, None, 4, 4, 4, 9]
-    assert daily_gains(stars, TODAY + timedelta(2), 4) == [4, 9, None, None]
-    assert daily_gains(Stars(), TODAY, 2) == [None, None]
-    assert daily_gains(rows([3] * 100), TODAY, 90) == [3] * 90
+def test_the_last_week_holds_only_days_that_history_covers():
+    assert assess(rows([4, 6, 2, 9], missing=[2]), Facts(), TODAY).last_week == (4, 4, 4, 9)
+    assert assess(rows(range(20)), Facts(), TODAY).last_week == (13, 14, 15, 16, 17, 18, 19)
+    assert assess(Stars(), Facts(), TODAY).last_week == ()
 
 
 @pytest.mark.parametrize("hour", [0, 6, 12, 23])

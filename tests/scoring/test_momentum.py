@@ -1,8 +1,7 @@
 import pytest
 
 from scoring.facts import Facts, Stars
-from scoring.momentum import momentum
-from tests.scoring.star_histories import TODAY, ago, at, by_day, hourly, polled, rows
+from tests.scoring.star_histories import TODAY, ago, at, by_day, hourly, momentum, polled, rows
 
 
 def score(gains, start=1000):

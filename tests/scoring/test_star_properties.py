@@ -8,12 +8,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring.breakout import breakout
 from scoring.facts import Stars
-from scoring.gains import WINDOW_DAYS, daily_gains, gains, star_curve
-from scoring.momentum import momentum
+from scoring.gains import WINDOW_DAYS, gains, star_curve
 from scoring.series import SERIES_DAYS
-from tests.scoring.star_histories import TODAY, ago, at, by_day, hourly, polled, rows
+from tests.scoring.star_histories import (
+    TODAY,
+    ago,
+    at,
+    breakout,
+    by_day,
+    daily_gains,
+    hourly,
+    momentum,
+    polled,
+    rows,
+)
 
 counts = st.integers(0, 50) | st.integers(0, 10**9)
 days = st.integers(-3, 130).map(ago) | st.integers(-3, 9).map(ago)
