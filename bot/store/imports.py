@@ -17,7 +17,7 @@ from operator import is_not, ne
 from typing import Any
 
 from bot.store import facts, repos
-from bot.store.codec import day_number, to_date
+from bot.store.codec import day_number
 from bot.store.sql import Transaction
 
 Series = dict[int, Any]
@@ -39,6 +39,7 @@ class Prepared:
     """By field number: what to store if nothing is stored yet."""
     snapshots: list[tuple[int, int | None, int | None, int]]
     readmes: Series
+    """As they are kept: cut to the limit, in UTF-8."""
     given: Series
 
 
@@ -61,7 +62,9 @@ def prepare(name: str, dates: Sequence[date], columns: Mapping[str, Sequence[Any
             always |= 1 << number
     stated = [always | sometimes[day] for day in days] if sometimes else [always] * len(days)
     snapshots = list(zip(days, named.get("stars", unknown), named.get("forks", unknown), stated, strict=True))
-    given, readmes = (_known(days, named[key]) if key in named else {} for key in ("stars_given", "readme"))
+    given, texts = (_known(days, named[key]) if key in named else {} for key in ("stars_given", "readme"))
+    bodies = {text: text[: facts.README_LIMIT].encode() for text in set(texts.values())}
+    readmes = {day: bodies[text] for day, text in texts.items()}
     if given:  # GitHub's history alone is no sign that anyone looked at the repo that day
         snapshots = [row for row in snapshots if row[0] not in given or row[1:] != (None, None, 0)]
     return Prepared(name, days, reports, changes, snapshots, readmes, given)
@@ -142,24 +145,36 @@ async def _save_facts(
             if new:
                 encoded = dict(zip(new, map(_FIELDS_BY_NUMBER[number].encode, new.values()), strict=True))
                 added.append((repo_id, number, to_json(encoded)))
-        if each.readmes:
-            await _save_readmes(tx, repo_id, each.readmes, stated[repo_id], polled.get(repo_id))
     await tx.run_many("DELETE FROM facts WHERE repo_id = ? AND field = ? AND day = ?", dropped)
     await tx.run_many("INSERT OR REPLACE INTO facts SELECT ?, ?, key, value FROM json_each(?)", added)
+    if readmes := {repo_id: each.readmes for repo_id, each in pairs if each.readmes}:
+        await _save_readmes(tx, readmes, stated, polled)
 
 
 async def _save_readmes(
-    tx: Transaction, repo_id: int, reports: Series, stated: Series, polled: int | None
+    tx: Transaction, readmes: Mapping[int, Series], stated: Mapping[int, Series], polled: Mapping[int, int]
 ) -> None:
-    since = min(reports)
-    rows = await tx.all("SELECT day, body FROM readmes WHERE repo_id = ? ORDER BY day", (repo_id,))
-    if rows:
-        old = {day: zlib.decompress(body).decode() for day, body in rows}
-        reports = _joined(old, stated, _README_LENGTH, reports, polled)
-        await tx.run("DELETE FROM readmes WHERE repo_id = ? AND day >= ?", (repo_id, since))
-    for day, text in _changes(reports, list(reports.values())).items():
-        if day >= since:
-            await facts.save_readme(tx, repo_id, to_date(day), text)
+    stored: defaultdict[int, Series] = defaultdict(dict)
+    for repo_id, day, body in await tx.all(
+        """SELECT repo_id, day, body FROM json_each(?) AS wanted
+           CROSS JOIN readmes ON repo_id = wanted.value ORDER BY day""",
+        (json.dumps(list(readmes)),),
+    ):
+        stored[repo_id][day] = zlib.decompress(body)
+    dropped, added = [], []
+    for repo_id, reports in readmes.items():
+        if old := stored[repo_id]:
+            new = _joined(old, stated[repo_id], _README_LENGTH, reports, polled.get(repo_id))
+        else:
+            new = _changes(reports, list(reports.values()))
+        dropped += [(repo_id, day) for day in old if day not in new]
+        added += [
+            (repo_id, day, zlib.crc32(body), zlib.compress(body))
+            for day, body in new.items()
+            if old.get(day) != body
+        ]
+    await tx.run_many("DELETE FROM readmes WHERE repo_id = ? AND day = ?", dropped)
+    await tx.run_many("INSERT OR REPLACE INTO readmes VALUES (?, ?, ?, ?)", added)
 
 
 async def _stated(tx: Transaction, since: Mapping[int, int]) -> defaultdict[int, Series]:
@@ -195,6 +210,8 @@ def _known(days: Sequence[int], cells: Sequence[Any]) -> Series:
 
 def _changes(days: Iterable[int], values: Sequence[Any]) -> Series:
     """The first value, and each that differs from the one before it."""
+    if values and values.count(values[0]) == len(values):  # the usual case, and far quicker to see
+        return {next(iter(days)): values[0]}
     differs = [True, *map(ne, values[1:], values)]
     return dict(zip(compress(days, differs), compress(values, differs), strict=False))
 

@@ -75,14 +75,15 @@ def parsers(today: date, order: DateOrder | None, *, decimal_comma: bool) -> dic
         when = moment(cell)
         return when.date() if when else None
 
-    def row_moment(cell: str) -> datetime:
+    def row_moment(cell: str) -> float:
+        """In seconds since 1970, which spool much faster than a `datetime`."""
         when = moment(cell)
         if when is None:
             raise ValueError("is not a date, and every row needs one. Add it, or remove the row")
         if not _GITHUB_OPENED <= when.date() <= today:
             side = f"after today ({today} in UTC)" if when.date() > today else "before GitHub began"
             raise ValueError(f"is {side}. Correct it, or remove the row")
-        return when
+        return when.timestamp()
 
     return {
         "repo": _remembered(_repo),

@@ -5,7 +5,8 @@ import pickle
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
+from functools import lru_cache
 from operator import itemgetter
 from typing import IO, Any
 
@@ -23,6 +24,11 @@ class RepoHistory:
     """Ascending, each once; none for a repo that was only listed."""
     columns: Columns
     """A value for each day; `None` where no row gave one."""
+
+
+@lru_cache(maxsize=8192)
+def _day_of(moment: float) -> date:
+    return datetime.fromtimestamp(moment, UTC).date()
 
 
 class Spool:
@@ -50,7 +56,7 @@ class Spool:
         self._names[number] = min(self._names[number], name)
         return number
 
-    def add_rows(self, names: Sequence[str], moments: Sequence[datetime], cells: Columns, chars: int) -> None:
+    def add_rows(self, names: Sequence[str], moments: Sequence[float], cells: Columns, chars: int) -> None:
         self._columns += [column for column in cells if column not in self._columns]
         unknown = [None] * len(names)
         numbers = {name: self.add_repo(name) for name in dict.fromkeys(names)}
@@ -89,7 +95,7 @@ class Spool:
             rows = [row + (None,) * (width - len(row)) for row in rows]
         rows.sort(key=itemgetter(1))
         _, moments, *values = zip(*rows, strict=True)
-        days = list(map(datetime.date, moments))
+        days = list(map(_day_of, moments))
         columns: Columns = {
             column: cells
             for column, cells in zip(self._columns, values, strict=True)
@@ -100,9 +106,9 @@ class Spool:
             columns = {column: self._merged(moments, cells, days) for column, cells in columns.items()}
         return RepoHistory(name, days, columns)
 
-    def _merged(self, moments: Sequence[datetime], cells: Sequence[Any], days: list[date]) -> list[Any]:
+    def _merged(self, moments: Sequence[float], cells: Sequence[Any], days: list[date]) -> list[Any]:
         """Each day's latest value. A tie goes to the greater, so that the order of rows decides nothing."""
         stated = sorted({pair for pair in zip(moments, cells, strict=True) if pair[1] is not None})
         self.clashes += len(stated) - len(dict(stated))
-        latest = {moment.date(): cell for moment, cell in stated}
+        latest = {_day_of(moment): cell for moment, cell in stated}
         return [latest.get(day) for day in days]
