@@ -14,6 +14,8 @@ from typing import Any
 
 from bot.names import parse_repo_name
 from bot.sources.files.dates import DateOrder, parse_moment
+from scoring.facts import NO_LICENSE
+from scoring.licenses import describe_license
 
 COUNTS = (
     "stars",
@@ -90,7 +92,7 @@ def parsers(today: date, order: DateOrder | None, *, decimal_comma: bool) -> dic
         "date": _remembered(row_moment),
         **dict.fromkeys(COUNTS, _remembered(partial(parse_count, decimal_comma=decimal_comma))),
         **dict.fromkeys(DATES, _remembered(day)),
-        "license": _remembered(_label),
+        "license": _remembered(_license),
         "archived": _remembered(_boolean),
         "description": _remembered(_one_line),
         "topics": _remembered(_topics),
@@ -165,7 +167,16 @@ def _one_line(cell: str) -> str | None:
 
 
 def _label(cell: str) -> str | None:
-    return None if _plain(cell) in _UNKNOWN else _one_line(cell)
+    return None if _is_unknown(_plain(cell)) else _one_line(unicodedata.normalize("NFKC", cell))
+
+
+def _license(cell: str) -> str | None:
+    """An SPDX id gets its own capitals. Here, "none" is an answer."""
+    text = _plain(cell)
+    if text == "none":
+        return NO_LICENSE
+    known = describe_license(bare := text.removesuffix("."))
+    return known.name if known.listed and known.name.lower() == bare else _label(cell)
 
 
 def _topics(cell: str) -> tuple[str, ...] | None:

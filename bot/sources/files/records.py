@@ -3,7 +3,6 @@
 from typing import Any
 
 from scoring.facts import UNRECOGNISED_LICENSE
-from scoring.licenses import describe_license
 
 _COLUMN_SOURCES = {
     "date": "last_synced_at",
@@ -38,11 +37,11 @@ def ecosystems_row(record: dict[str, Any]) -> dict[str, Any] | None:
         return None
     if not repository.get("last_synced_at"):
         return {"repo": name}
-    commits = _inner(repository, "commit_stats")
+    commits, licence = _inner(repository, "commit_stats"), repository.get("license")
     return {column: repository.get(key) for column, key in _COLUMN_SOURCES.items()} | {
         "repo": name,
         "readme": project.get("readme"),
-        "license": _license(repository.get("license")),
+        "license": UNRECOGNISED_LICENSE if licence == "other" else licence,
         "commits": commits.get("total_commits"),
         "contributors": commits.get("total_committers"),
         # Its count includes pull requests, so only a zero says how many issues are open.
@@ -53,13 +52,3 @@ def ecosystems_row(record: dict[str, Any]) -> dict[str, Any] | None:
 def _inner(record: dict[str, Any], key: str) -> dict[str, Any]:
     inner = record.get(key)
     return inner if isinstance(inner, dict) else {}
-
-
-def _license(key: Any) -> Any:
-    """Its keys are SPDX ids in lower case."""
-    if not isinstance(key, str) or not key:
-        return key
-    if key == "other":
-        return UNRECOGNISED_LICENSE
-    name = describe_license(key).name
-    return name if name and name.lower() == key else key

@@ -1,5 +1,6 @@
 """Each refusal names the place, the cause and the fix; and no input gives a traceback."""
 
+import csv
 import gzip
 import io
 import json
@@ -7,7 +8,7 @@ from contextlib import suppress
 from datetime import date
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.errors import StarwatchError
@@ -162,13 +163,15 @@ def test_a_numeric_date_is_read_rightly_or_called_ambiguous(read, day, spelling)
         assert "--date-order" in str(error)
 
 
+@example("a;=1+1")
 @given(st.text("=+-@' \t\n\",;a", min_size=1) | st.text(min_size=1))
 def test_written_text_is_no_formula_and_reads_back(read, readme):
     out = io.StringIO()
     TableWriter(out, ["repo", "date", "readme"]).write(
         {"repo": "a/b", "date": "2026-01-30", "readme": readme}
     )
-    assert not out.getvalue().partition("2026-01-30,")[2].lstrip('" \t\n').startswith(tuple("=+-@")) or (
-        readme.strip().startswith('"')
-    )
+    for separator in ",;\t":  # a spreadsheet may split at any of them
+        cell = out.getvalue().partition("2026-01-30,")[2]
+        (row,) = csv.reader(io.StringIO(cell), delimiter=separator)
+        assert not any(each.lstrip().startswith(tuple("=+-@")) for each in row)
     assert read(out.getvalue())["a/b"]["2026-01-30"].get("readme") == clean_text(readme)

@@ -151,6 +151,23 @@ def test_topics(read, cell):
     )
 
 
+@pytest.mark.parametrize(
+    ("cell", "licence", "language"),
+    [
+        *(
+            (cell, "MIT", language)
+            for cell, language in [("mit", "mit"), ("MIT.", "MIT."), ("ＭＩＴ", "MIT")]
+        ),
+        ("GPL-3.0-or-later", "GPL-3.0-or-later", "GPL-3.0-or-later"),
+        ("None", "NONE", None),
+        ("n/a", None, None),
+    ],
+)
+def test_licences_and_languages(read, cell, licence, language):
+    day = read(f"repo,date,license,language\na/b,2026-01-30,{cell},{cell}")["a/b"]["2026-01-30"]
+    assert (day.get("license"), day.get("language")) == (licence, language)
+
+
 def test_text_loses_control_characters_only(read):
     row = {"repo": "a/b", "date": "2026-01-30", "description": "\x1b[31m=red\x1b[0m\0\n👩‍💻\ud800"}
     assert read(json.dumps(row))["a/b"]["2026-01-30"] == {"description": "=red 👩‍💻"}
