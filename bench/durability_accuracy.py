@@ -33,7 +33,8 @@ def report(data: Path) -> str:
     if later:
         tests[f"Unseen owners, from {cut + timedelta(365)}"] = held_out(earlier, later)
     table = pd.DataFrame({name: pd.Series(_measures(rows), dtype=object) for name, rows in tests.items()})
-    return "\n\n".join([markdown(table.reset_index(names="Measure")), markdown(_first_sight(known), 1)])
+    measured, first_sight = markdown(table.reset_index(names="Measure")), _first_sight(known)
+    return measured if first_sight.empty else f"{measured}\n\n{markdown(first_sight, 1)}"
 
 
 def held_out(known: Sequence[Example], tested: Sequence[Example] | None = None) -> pd.DataFrame:
@@ -66,13 +67,14 @@ def calibration(rows: pd.DataFrame, groups: int) -> pd.DataFrame:
 
 
 def _measures(rows: pd.DataFrame) -> dict[str, float]:
-    """Each is a mean over the tables."""
+    """Each is a mean over the tables. A peer whose column the tables lack is left out."""
+    entrants = [name for name in rows.columns[3:] if rows[name].nunique() > 1]
     each = []
     for _, part in rows.groupby("table"):
         if part.maintained.nunique() == 2:
             fifths = calibration(part, 5)
             each.append(
-                {f"AUC: {name}": roc_auc_score(part.maintained, part[name]) for name in rows.columns[3:]}
+                {f"AUC: {name}": roc_auc_score(part.maintained, part[name]) for name in entrants}
                 | {"Calibration gap": (fifths.chance - fifths.outcome).abs().mean()}
                 | {"Weekly move, 95th percentile": part.move.astype(float).quantile(0.95)}
             )

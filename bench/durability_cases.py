@@ -41,14 +41,15 @@ class Case:
         return Facts(**{name: row[name] for name in (*COUNTS, *DATES, "license")})
 
     def facts_from_github(self, weeks_old: int = 0) -> Facts | None:
-        """What a first poll would find: weekly counts and no history. None where the table has gaps."""
+        """What a first poll would find: weekly counts and no history. None without a year of `commits`."""
         end = self.day - timedelta(weeks=weeks_old)
         totals: list[int] = []
         for back in range(52, -1, -1):
             row = self.rows.get(end - timedelta(weeks=back))
-            if row is None and not totals:
+            total = row["commits"] if row else None
+            if total is None and not totals:
                 return None
-            totals.append(totals[-1] if row is None or row["commits"] is None else row["commits"])
+            totals.append(totals[-1] if total is None else total)
         if sum(end - timedelta(weeks=back) not in self.rows for back in range(52)) > 4:
             return None
         weeks = CommitWeeks(end, tuple(max(0, after - before) for before, after in pairwise(totals)))
