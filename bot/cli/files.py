@@ -2,7 +2,10 @@
 
 import io
 import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -10,6 +13,8 @@ import typer
 
 from bot.cards.words import plain, plural
 from bot.cli.frame import AsOf, note, progress_bars, with_context
+from bot.errors import StarwatchError
+from bot.jobs.context import Context
 from bot.sources.files.dates import DateOrder
 
 commands = typer.Typer()
@@ -61,7 +66,7 @@ def scores(
     from bot.actions.exporting import export_scores_csv, export_scores_json
 
     write = export_scores_csv if form is Format.CSV else export_scores_json
-    if not with_context(lambda ctx: write(ctx, _utf8_stdout(), as_of)):
+    if not _exported(partial(write, day=as_of)):
         note(f"No repo has a snapshot {f'on or before {as_of}' if as_of else 'yet'}.")
 
 
@@ -70,12 +75,23 @@ def history() -> None:
     """All stored history, as a CSV table that `import` reads. To move a whole bot, use `backup`."""
     from bot.actions.exporting import export_history
 
-    if not with_context(lambda ctx: export_history(ctx, _utf8_stdout())):
+    if not _exported(export_history):
         note("There is no history yet.")
 
 
-def _utf8_stdout() -> TextIO:
-    """An export is a file's contents, so the console's encoding must not cost it any characters."""
+def _exported(write: Callable[[Context, TextIO], Awaitable[int]]) -> int:
+    # An export is a file's contents, so the console's encoding must not cost it any characters.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    return sys.stdout
+    try:
+        count = with_context(lambda ctx: write(ctx, sys.stdout))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise  # as after `| head`, which Typer ends quietly
+    except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try the same write again as it exits
+        raise StarwatchError(
+            f"The export is incomplete: {error.strerror}. Free some space, or write it elsewhere."
+        ) from None
+    return count

@@ -1,6 +1,8 @@
 import csv
+import errno
 import io
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -97,3 +99,17 @@ def test_scores_as_csv_have_the_json_fields_and_no_formulas(starwatch):
     first, second = csv.DictReader(io.StringIO(starwatch("export", "scores", "--format", "csv").stdout))
     assert list(first) == list(scores(starwatch)["a/b"])
     assert (first["description"], first["gained_week"], second["gained_week"]) == ("'=1+1", "-7", "")
+
+
+@pytest.mark.parametrize("what", ["scores", "history"])
+def test_an_export_to_a_full_disk_says_so(starwatch, monkeypatch, what):
+    class FullDisk(io.StringIO):
+        def flush(self):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    starwatch("import", saved("t.csv", TABLE))
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", FullDisk())
+        done = starwatch("export", what)
+    assert done.returncode == 1
+    assert done.stderr.startswith("The export is incomplete: No space left on device.")
