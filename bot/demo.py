@@ -49,7 +49,7 @@ async def lived_sample() -> AsyncIterator[tuple[Context, Transcript]]:
     clock = SteppedClock(end - timedelta(days=DAYS))
     with TemporaryDirectory(prefix="starwatch-demo-") as folder:
         # Built without reading the environment, so that a broken set-up cannot break the demo.
-        settings = Settings.model_construct(database=Path(folder, "demo.db"))
+        settings = Settings.model_construct(database=Path(folder, "demo.db"), topics=("cuda",))
         async with open_context(settings, clock) as ctx:
             transcript = Transcript(clock)
             courier, jobs = Courier(ctx, transcript), pipeline(ctx, Sample(clock))

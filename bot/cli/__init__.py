@@ -2,11 +2,10 @@
 
 import io
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
+from bot.cli import alerts, browse, collect, files, operate
 from bot.cli.frame import note
 from bot.errors import StarwatchError
 
@@ -20,13 +19,8 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback()(lambda: None)
-    for name in ("operate", "collect", "browse", "alerts", "files"):
-        if find_spec(f"bot.cli.{name}"):
-            try:
-                app.add_typer(import_module(f"bot.cli.{name}").commands)
-            except ImportError as error:
-                note(f"{name} commands are missing: {error}")
+    for group in (operate, collect, browse, alerts, files):
+        app.add_typer(group.commands)
     return app
 
 

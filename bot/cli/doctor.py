@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import AsyncExitStack, contextmanager
 
 from bot.app import NO_DISCORD_TOKEN, open_context, open_github
-from bot.cards.status import WITHOUT_TOKEN
 from bot.cards.words import plain, plural
 from bot.errors import StarwatchError
 from bot.jobs.context import Context
@@ -14,6 +13,11 @@ from bot.settings import load_settings
 from bot.store import channels, polling, repos
 from bot.store.database import is_intact
 from bot.store.sql import damaged
+
+WITHOUT_TOKEN = (
+    "not set, so the index stops at about 1,000 repos, and history, releases and durability facts arrive "
+    "slowly. A token with no scopes, from https://github.com/settings/tokens, lifts that."
+)
 
 
 class Findings:
