@@ -1,6 +1,6 @@
 """Measures `starwatch import` on an invented table with every column, or on the given file.
 
-python -m bench.imports [--repos 3000] [--days 100] [FILE]
+python -m bench.imports [--repos 3000] [--days 365] [FILE]
 """
 
 import argparse
@@ -53,16 +53,22 @@ def write_table(path: Path, repos: int, days: int) -> None:
 
 
 async def measure(path: Path, database: Path) -> None:
-    ends: dict[str, float] = {}
+    marks: dict[str, tuple[float, float]] = {}
+
+    def mark(stage: str, *_: int) -> None:
+        marks[stage] = time.process_time(), time.perf_counter()
+
     async with open_context(load_settings().model_copy(update={"database": database})) as ctx:
-        start = time.process_time()
-        (result,) = await import_files(
-            ctx, [path], progress=lambda stage, *_: ends.update({stage: time.process_time() - start})
+        mark("start")
+        (result,) = await import_files(ctx, [path], progress=mark)
+    print(f"{result.rows:,} rows for {result.repos:,} repos")
+    for clock, times in zip(("CPU", "wall"), zip(*marks.values(), strict=True), strict=True):
+        start, checked, written, scored = times
+        print(
+            f"{clock}: checking {checked - start:.1f} s, writing {written - checked:.1f} s, "
+            f"scoring {scored - written:.1f} s; {result.rows / (written - start):,.0f} rows a second, "
+            f"{result.rows / (scored - start):,.0f} with scoring"
         )
-    checked, written, scored = ends.values()
-    print(f"{result.rows:,} rows for {result.repos:,} repos, in seconds of CPU:")
-    print(f"checking {checked:.1f}, writing {written - checked:.1f}, scoring {scored - written:.1f}")
-    print(f"{result.rows / written:,.0f} rows a second; {result.rows / scored:,.0f} with scoring")
     if sys.platform == "linux":
         import resource
 
@@ -73,7 +79,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path, nargs="?")
     parser.add_argument("--repos", type=int, default=3000)
-    parser.add_argument("--days", type=int, default=100)
+    parser.add_argument("--days", type=int, default=365)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         path = arguments.file or Path(folder, "history.csv")

@@ -155,3 +155,13 @@ async def test_exports_leave_out_a_repo_that_may_have_turned_private(ctx, clock)
         text = await written(export, ctx)
         assert "a/open" in text
         assert "a/secret" not in text
+
+
+async def test_a_long_readme_is_cut_but_keeps_its_length(ctx, load):
+    kept = "é" * facts.README_LIMIT
+    for day, tail in (("2026-01-01", "one"), ("2026-01-02", "other")):
+        await load("repo,date,readme", f"a/b,{day},{kept}{tail}")
+    record = await record_on(ctx, "a/b", date(2026, 1, 2))
+    assert await facts.readme(ctx.db, record.repo.id, record.day) == kept
+    assert record.facts.readme_length == facts.README_LIMIT + 5
+    assert await ctx.db.value("SELECT count(*) FROM readmes") == 1

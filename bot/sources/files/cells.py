@@ -181,4 +181,5 @@ def _license(cell: str) -> str | None:
 
 def _topics(cell: str) -> tuple[str, ...] | None:
     """Brackets and quotes go too, since data frames save a list as ['a', 'b']."""
-    return tuple(dict.fromkeys(re.findall(r"""[^\s,|;\[\]'"]+""", (_label(cell) or "").lower()))) or None
+    words = re.findall(r"""[^\s,|;\[\]'"]+""", (_label(cell) or "").lower())
+    return tuple(dict.fromkeys(filter(None, (word.rstrip(".") for word in words)))) or None

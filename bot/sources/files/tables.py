@@ -170,6 +170,8 @@ def _markdown_blocks(text: TextIO, header: Header) -> Iterator[Block]:
 
 def _markdown_cells(line: str) -> list[str]:
     inside = line.strip().removeprefix("|").removesuffix("|")
+    if not re.search(r"[*`\[\\]", inside):
+        return [cell.strip() for cell in inside.split("|")]
     return [_without_markup(cell) for cell in re.split(r"(?<!\\)\|", inside)]
 
 

@@ -1,10 +1,14 @@
 """The same history, as different people and tools save it."""
 
+import csv
 import gzip
+import io
 import json
 from datetime import date
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bot.sources.files.dates import DateOrder
 
@@ -65,6 +69,28 @@ FORMS = {
 def test_every_form_gives_the_same_history(read, form):
     repo = "acme/tool" if form.startswith("markdown") else None
     assert read(FORMS[form], repo=repo) == {"acme/tool": HISTORY}
+
+
+@given(
+    st.dictionaries(st.dates(date(2008, 1, 1), date(2026, 9, 21)), st.integers(0, 10**7), min_size=1),
+    st.permutations(["Repo", "DATE", "stars"]),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    st.sampled_from(["%Y-%m-%d", "%d %b %Y", "%B %d, %Y", "%Y/%m/%d %H:%M"]),
+    st.sampled_from(["", ",", " ", "\xa0"]),
+    st.sampled_from(["", "Stars by day\r\n\r\n"]),
+)
+def test_any_mix_of_habits_gives_the_same_history(
+    read, stars, headings, separator, encoding, spelling, grouping, title
+):
+    out = io.StringIO()
+    table = csv.DictWriter(out, headings, delimiter=separator)
+    table.writeheader()
+    for day, count in stars.items():
+        cell = f"{count:,}".replace(",", grouping)
+        table.writerow({"Repo": "a/b", "DATE": f"{day:{spelling}}", "stars": cell})
+    expected = {day.isoformat(): {"stars": count} for day, count in stars.items()}
+    assert read((title + out.getvalue()).encode(encoding)) == {"a/b": expected}
 
 
 def test_one_late_accent_decides_the_encoding(check):
@@ -143,7 +169,7 @@ def test_rows_of_one_day_merge_in_either_order(check, read):
         assert read(table) == {"Acme/Tool": {"2026-01-30": {"stars": 12, "forks": 3, "license": "MIT"}}}
 
 
-@pytest.mark.parametrize("cell", ["cuda gpu", "CUDA, gpu", "cuda|gpu|cuda", "['cuda', 'gpu']"])
+@pytest.mark.parametrize("cell", ["cuda gpu", "CUDA, gpu.", "cuda|gpu|cuda", "['cuda', 'gpu']"])
 def test_topics(read, cell):
     assert read(f'repo,date,topics\na/b,2026-01-30,"{cell}"')["a/b"]["2026-01-30"]["topics"] == (
         "cuda",
