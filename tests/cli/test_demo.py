@@ -1,0 +1,15 @@
+import re
+
+
+def test_the_demo_shows_each_part_whatever_the_settings_and_keeps_only_its_chart(starwatch, tmp_path):
+    (tmp_path / ".env").write_text("STARWATCH_TOPIX=cuda", encoding="utf-16")
+    demo = starwatch("demo")
+    assert (demo.returncode, demo.stderr) == (0, "")
+    assert demo.stdout.startswith("This is a sample")
+    assert re.search(r"^1\. example-lab/tile-attn$", demo.stdout, re.MULTILINE)
+    assert re.search(r"NVIDIA/cudnn-frontend\s+★ 942 · \+9 this week", demo.stdout)
+    assert demo.stdout.count("Breakout in CUDA: example-lab/tile-attn") == 1
+    for part in ("Release in CUDA", "Newcomer in CUDA", "Archived: ", "CUDA digest", "DISCORD_TOKEN"):
+        assert part in demo.stdout
+    assert (tmp_path / "starwatch-demo.png").read_bytes().startswith(b"\x89PNG")
+    assert {path.name for path in tmp_path.iterdir()} == {".env", "starwatch-demo.png"}
