@@ -1,6 +1,7 @@
 """Servers, channels and messages, and the payloads that describe them."""
 
 from dataclasses import dataclass, field
+from hashlib import sha256
 
 TOKEN = "discord-token-of-the-fake"
 BOT_ID = 900_000_000_000_000_001
@@ -119,7 +120,8 @@ class Guild:
 
 def message(message_id, channel, body, files, at):
     attachments = [
-        {"id": str(message_id + 1), "filename": name, "size": len(data), "url": "", "proxy_url": ""}
+        {"id": str(message_id + 1), "filename": name, "size": len(data), "proxy_url": ""}
+        | {"url": f"attachments/{sha256(data).hexdigest()}"}
         for name, data in files.items()
     ]
     return {
