@@ -90,6 +90,9 @@ def test_a_description_alone_finds_its_topic(topics_of, description, first):
         ("curl", "Transfers data"),
         ("ask", "Pretty command-line prompts"),
         ("lora-mesh", "LoRa radio firmware"),
+        ("minify", "A CSS parser, transformer and minifier"),
+        ("scales", "Maps numbers to a visual representation"),
+        ("hooks", "Model lifecycle hooks for Django"),
         ("jiaoyi", "股票量化交易框架"),
     ],
 )
