@@ -22,17 +22,20 @@ async def note_asked(tx: Transaction, ids: Iterable[int], parts: Sequence[Part],
 
 async def note_gaps(tx: Transaction, observations: Iterable[Observation]) -> None:
     """Call this before saving them. Asks for history where a whole day went unseen and the count moved."""
-    await tx.run(
-        """UPDATE polling
-           SET history_due = 0,
-               history_from = iif(history_due IS NULL, last_day, min(history_from, last_day))
-           FROM (SELECT repos.id, polled_at / 86400 AS last_day
-                 FROM json_each(?) AS seen CROSS JOIN repos ON github_id = seen.value ->> 0
-                 WHERE polled_at / 86400 < (seen.value ->> 1) - 1
-                   AND seen.value ->> 2 IS NOT (SELECT stars FROM snapshots
-                                                WHERE repo_id = repos.id AND day = polled_at / 86400)) AS gaps
-           WHERE repo_id = gaps.id""",
+    # As one UPDATE ... FROM, SQLite would read the whole batch again for each repo in the index.
+    gaps = await tx.all(
+        """SELECT polled_at / 86400, repos.id
+           FROM json_each(?) AS seen CROSS JOIN repos ON github_id = seen.value ->> 0
+           WHERE polled_at / 86400 < (seen.value ->> 1) - 1
+             AND seen.value ->> 2 IS NOT (SELECT stars FROM snapshots
+                                          WHERE repo_id = repos.id AND day = polled_at / 86400)""",
         (json.dumps([(seen.github_id, day_number(seen.at.date()), seen.stars) for seen in observations]),),
+    )
+    await tx.run_many(
+        """UPDATE polling
+           SET history_due = 0, history_from = iif(history_due IS NULL, :day, min(history_from, :day))
+           WHERE repo_id = :id""",
+        ({"day": day, "id": repo_id} for day, repo_id in gaps),
     )
 
 

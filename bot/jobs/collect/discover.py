@@ -71,7 +71,9 @@ async def _read_page(run: Run, search: Search) -> None:
     async with ctx.db.transaction() as tx:
         held = await polling_searches.shares(tx)
         full = sum(held.values()) + len(candidates) >= cap
-        weakest = {key: await polling_searches.weakest(tx, key, SEARCH_PAGE) for key in held} if full else {}
+        # Ranking the finds reads the whole index, and most pages bring nothing new.
+        ranked = held if (full and candidates) or sum(held.values()) > ctx.settings.max_repos else ()
+        weakest = {key: await polling_searches.weakest(tx, key, SEARCH_PAGE) for key in ranked}
         admitted, shed = shares.choose(
             candidates, held, weakest, ctx.topics, cap=cap, trim_to=ctx.settings.max_repos
         )

@@ -20,6 +20,8 @@ CREATE TABLE polling (
     promise REAL NOT NULL DEFAULT 0  -- stars a day, as far as a search result tells
 ) STRICT;
 CREATE INDEX polling_by_topic ON polling (topic, promise);
+-- Nearly every question about what is due asks who is watched.
+CREATE INDEX tracked_repos ON repos (id) WHERE tracked;
 
 CREATE TRIGGER polling_for_each_repo AFTER INSERT ON repos BEGIN
     INSERT INTO polling (repo_id) VALUES (new.id);
