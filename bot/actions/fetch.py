@@ -54,7 +54,9 @@ async def fill_in(ctx: Context, github: GitHub, ids: Sequence[int], progress: Pr
             await backfill(ctx, github, target)
             if progress:
                 progress("Star history", done, len(lacking))
-        for target in await polling_queue.lacking_costly(ctx.db, ids, polled_only=False):
+        # Without a token, these would take the requests that the other repos' history needs.
+        costly = ids if github.has_token or len(ids) == 1 else ()
+        for target in await polling_queue.lacking_costly(ctx.db, costly, polled_only=False):
             # These are not worth the requests that are kept back for people's next look-ups.
             if not github.wait(Quota.CORE):
                 await refresh(ctx, github, [target], Depth.COSTLY)

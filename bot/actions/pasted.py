@@ -32,6 +32,8 @@ def read_pasted(text: str) -> list[Pasted]:
             found.setdefault((item.kind, item.name.lower()), item)
     if not found:
         raise InputError(f"Name at least one repo: {FORMS}.")
+    if all(item.kind == "unreadable" for item in found.values()):
+        raise InputError(f"That is not a repo on GitHub. Give {FORMS}.")
     return list(found.values())
 
 

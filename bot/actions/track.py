@@ -1,12 +1,14 @@
 """Adding repos to a server's watchlist or the operator's list, and taking them off."""
 
+import asyncio
 import io
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import timedelta
 from itertools import count
 
 from bot.actions.fetch import NO_ANSWER, charge, fill_in
-from bot.actions.pasted import FORMS, Pasted, read_pasted
+from bot.actions.pasted import Pasted, read_pasted
 from bot.cards.tracking import Tracked, Untracked
 from bot.errors import InputError
 from bot.jobs.collect.recording import save_seen
@@ -15,7 +17,7 @@ from bot.jobs.score import Progress, score_changed
 from bot.observations import Observation
 from bot.sources.files.lists import listed_repos
 from bot.sources.files.text import BadFileError
-from bot.sources.github import Depth, GitHub, QuotaError, Ref, Refused, Seen, UnavailableError
+from bot.sources.github import Depth, GitHub, Quota, QuotaError, Ref, Refused, Seen, UnavailableError
 from bot.store import polling_queue, repos, watchlist
 from bot.store.sql import Transaction
 
@@ -24,6 +26,9 @@ MOST_FROM_A_SOURCE = 1000
 """Repos read from one owner, one user's stars or one list."""
 FILLED_AT_ONCE = 5
 """So many get their history while the person waits. The schedule does the rest first thing."""
+NAME_TRUSTED = timedelta(hours=2)
+"""For this long after GitHub showed a repo under a name, it is not asked again who holds the name."""
+NO_QUOTA = "GitHub's quota is used up for now. Try again in an hour, or set GITHUB_TOKEN."
 
 
 async def track(
@@ -31,8 +36,6 @@ async def track(
 ) -> Tracked:
     """For a server's watchlist or, with no server, the operator's list. A fault undoes nothing."""
     pasted = read_pasted(text)
-    if all(item.kind == "unreadable" for item in pasted):
-        raise InputError(f"That is not a repo on GitHub. Give {FORMS}.")
     tracker = _Tracker(ctx, github, guild_id, progress)
     result = tracker.result
     result.unreadable = [item.text for item in pasted if item.kind == "unreadable"]
@@ -68,8 +71,9 @@ class _Tracker:
         unknown = []
         for name in names:
             repo = await repos.find(self.ctx.db, name)
-            # A former name may have passed to another repo, so GitHub is asked about those.
-            if repo and repo.github_id and not repo.gone_at and repo.name.lower() == name.lower():
+            # A former name, or one not seen lately, may have passed to another repo.
+            lately = repo and repo.polled_at and self.ctx.clock.now() - repo.polled_at < NAME_TRUSTED
+            if repo and lately and repo.name.lower() == name.lower():
                 async with self.ctx.db.transaction() as tx:
                     await self._enlist(tx, repo.id, repo.name)
             else:
@@ -96,7 +100,8 @@ class _Tracker:
                 elif isinstance(answer, Refused):
                     self.result.failed[name] = answer.reason
                 elif answer is None:
-                    self.result.failed[name] = NO_ANSWER
+                    spent = not self.github.has_token and self.github.wait(Quota.CORE)
+                    self.result.failed[name] = NO_QUOTA if spent else NO_ANSWER
                 else:
                     self.result.not_found.append(name)
 
@@ -115,9 +120,11 @@ class _Tracker:
             self.result.not_found.append(source.text)
             return
         try:
-            linked = {name.lower(): name for name in listed_repos(io.StringIO(readme), markdown=True)}
+            # A long list would hold up every other command.
+            listed = await asyncio.to_thread(listed_repos, io.StringIO(readme), markdown=True)
         except BadFileError:
-            linked = {}
+            listed = []
+        linked = {name.lower(): name for name in listed}
         linked.pop(source.name.lower(), None)
         names = list(linked.values())
         if not names:

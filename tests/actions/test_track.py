@@ -52,7 +52,7 @@ def words(card):
     ],
 )
 def test_pasted_forms(text, kind, name):
-    assert read_pasted(text) == [Pasted(kind, name)]
+    assert read_pasted(f"x/y {text}")[1:] == [Pasted(kind, name)]
 
 
 @given(
@@ -61,7 +61,7 @@ def test_pasted_forms(text, kind, name):
     )
 )
 def test_only_plain_names_can_reach_a_request(parts):
-    for item in read_pasted("".join(parts) + " a/b"):
+    for item in read_pasted("a/b " + "".join(parts)):
         if item.kind != "unreadable":
             assert all(
                 part.isascii() and part not in (".", "..") and "?" not in part
@@ -176,3 +176,20 @@ async def test_one_server_cannot_spend_everyones_quota(ctx, github, clock, monke
     assert await fetch_repo(ctx, github, "example/tool", GUILD + 1)
     clock.advance(hours=1)
     assert await fetch_repo(ctx, github, "example/tool", GUILD)
+
+
+async def test_a_name_not_seen_lately_goes_to_its_present_holder(ctx, github, fake, clock):
+    await track(ctx, github, "example/tool", GUILD)
+    fake.find("example/tool").deleted = True
+    successor = fake.add("example/tool", 3)
+    clock.advance(hours=2)
+    await track(ctx, github, "example/tool", GUILD + 1)
+    assert [repo.github_id for repo in await watchlist.of_guild(ctx.db, GUILD + 1)] == [successor.id]
+
+
+async def test_without_a_token_a_spent_quota_is_named_as_the_cause(ctx, fake):
+    fake.leave("core", 8, authenticated=False)
+    async with fake.client(None) as github:
+        result = await track(ctx, github, " ".join(f"example/typo{n}" for n in range(6)), None)
+    assert (len(result.not_found), len(result.failed)) == (2, 4)
+    assert "quota is used up" in words(tracked_card(result))

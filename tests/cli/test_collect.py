@@ -35,7 +35,7 @@ def test_track_poll_and_untrack(starwatch, fake):
 
 def test_failures_have_their_exit_codes(starwatch, fake):
     assert starwatch("track", "example/typo").returncode == 1
-    assert starwatch("track", "???").returncode == 2
+    assert [starwatch(command, "???").returncode for command in ("track", "untrack")] == [2, 2]
     fake.token = "another"
     rejected = starwatch("track", "example/a")
     assert rejected.returncode == 78 and "rejected GITHUB_TOKEN" in rejected.stderr

@@ -66,7 +66,7 @@ async def _work(run: Run, plan: Plan) -> None:
         if not run.interrupted:
             if report.resume_at is None or report.resume_at >= min(run.deadline, clock.now() + run.length):
                 return
-            await clock.sleep(max(0, (report.resume_at - clock.now()).total_seconds()))
+            await run.rest_until(report.resume_at)
     report.out_of_time = True
 
 

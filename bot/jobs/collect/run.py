@@ -1,5 +1,6 @@
 """One pass's time limit, waits and tally."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -57,6 +58,14 @@ class Run:
     def come_back(self, seconds: float) -> None:
         moment = self.ctx.clock.now() + timedelta(seconds=max(seconds, 1))
         self.report.resume_at = min(self.report.resume_at or moment, moment)
+
+    async def rest_until(self, moment: datetime) -> None:
+        """Shows the seconds passing, since a bar that stands still for minutes looks like a hang."""
+        total = math.ceil((moment - self.ctx.clock.now()).total_seconds())
+        for passed in range(1, total + 1):
+            await self.ctx.clock.sleep(1)
+            if self._progress:
+                self._progress("Waiting for GitHub's quota", passed, total)
 
     def advance(self, stage: str, done: int, left: int) -> None:
         self._done[stage] += done

@@ -79,6 +79,10 @@ async def make_plan(run: Run, *, whole: bool) -> Plan:
 
 def in_order(run: Run, plan: Plan) -> Iterator[Step]:
     db, now = run.ctx.db, run.ctx.clock.now
+    watched_history = partial(_backfill, run, lambda: queue.lacking_history(db, plan.watched))
+    if not run.github.has_token:
+        # Releases draw on the same few requests, and a repo without history cannot be ranked.
+        yield watched_history
     yield partial(_refresh_closely, run, plan)
     if run.github.has_token:
         leaders = plan.release_leaders
@@ -86,7 +90,7 @@ def in_order(run: Run, plan: Plan) -> Iterator[Step]:
             _look, run, Depth.RELEASES, lambda: queue.due_releases(db, leaders, now(), HOURLY - EARLY)
         )
     yield partial(_look, run, Depth.STARS, lambda: queue.due_stars(db, now(), HOURLY - EARLY))
-    yield partial(_backfill, run, lambda: queue.lacking_history(db, plan.watched))
+    yield watched_history
     yield partial(_look, run, Depth.COSTLY, lambda: queue.lacking_costly(db, plan.watched))
     for topic in plan.filling:
         yield partial(discover, run, partial(_in_sketch, topic))

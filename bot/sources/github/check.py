@@ -38,6 +38,7 @@ async def live_check(client: GitHubClient) -> list[tuple[str, str | None]]:
         ("a name that does not exist", probe.missing),
         ("search", probe.search),
         ("stars by id", probe.stars),
+        *([("full batches of releases and facts", probe.batches)] if client.has_token else []),
         ("releases and their notes", probe.releases),
         ("README, contributors, commits and issues", probe.costly),
         ("star history", probe.history),
@@ -107,8 +108,13 @@ class _Probe:
         if self._client.has_token:
             found = sum(isinstance(x, Seen) for x in await self._client.look(refs, Depth.STARS))
         else:
-            found = len(await rest.search_by_name(self._client.connection, refs))
+            found = len(await rest.search_by_name(self._client.connection, refs) or ())
         _expect(found == len(refs), f"only {found} of {len(refs)} repos came back")
+
+    async def batches(self) -> None:
+        """One that GitHub finds too heavy is halved, which leaves a note of the reply."""
+        for depth in (Depth.RELEASES, Depth.FACTS):
+            await self._client.look(self._others[: self._client.batch_size(depth)], depth)
 
     async def releases(self) -> None:
         ref = replace(self._ref, notes_since=datetime.min.replace(tzinfo=UTC))

@@ -36,20 +36,26 @@ TOO_MANY_TO_LIST = 500
 TOP_CONTRIBUTORS = 10
 
 
-async def search_by_name(connection: Connection, refs: Sequence[Ref]) -> list[RestRepo]:
+async def search_by_name(connection: Connection, refs: Sequence[Ref]) -> list[RestRepo] | None:
+    """None where the search failed."""
     query = " ".join(f"repo:{ref.name}" for ref in refs) + " fork:true"
     reply = await connection.get(
         "/search/repositories", {"q": query, "per_page": SEARCH_PAGE}, quota=Quota.SEARCH
     )
     # 422 means that none of the names exists any longer.
-    page = None if reply.status_code == 422 else connection.read(reply, RestSearch)
-    return [repo for repo in page.items if not repo.private] if page else []
+    if reply.status_code == 422:
+        return []
+    page = connection.read(reply, RestSearch)
+    return [repo for repo in page.items if not repo.private] if page else None
 
 
 async def look_by_search(connection: Connection, refs: Sequence[Ref]) -> list[Answer]:
     """Stars without a token. Search has a quota of its own, ten times the other, and takes many names."""
+    listed = await search_by_name(connection, refs)
+    if listed is None:
+        return [None] * len(refs)
     found: dict[int | str, RestRepo] = {}
-    for repo in await search_by_name(connection, refs):
+    for repo in listed:
         found[repo.id] = found[repo.full_name.lower()] = repo
     answers: list[Answer] = []
     for ref in refs:

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from bot.errors import ConfigError
-from bot.jobs.collect import steps
+from bot.jobs.collect import collect, steps
 from bot.jobs.score import score_changed
 from bot.sources.github import UnavailableError
 from bot.store import polling, releases, repos
@@ -137,6 +137,24 @@ async def test_a_secondary_limit_is_waited_out_and_nothing_is_repeated(bot):
     (refused,) = [n for n, call in enumerate(calls) if call.status == 403]
     assert (calls[refused + 1].at - calls[refused].at).total_seconds() >= 60
     assert len(bot.paths("history")) == 5
+
+
+async def test_a_wait_shows_as_progress(bot):
+    await imported(bot, 1)
+    bot.fake.limit_secondary()
+    shown = []
+    async with bot.fake.client() as github:
+        await collect(bot.ctx, github, seconds=600, progress=lambda *step: shown.append(step))
+    assert shown[:60] == [("Waiting for GitHub's quota", passed, 60) for passed in range(1, 61)]
+
+
+async def test_without_a_token_tracked_repos_get_their_history_before_anything_else(bot):
+    bot.token = None
+    for n in range(30):
+        bot.fake.add(f"example/r{n}", per_day=1, age_days=20)
+    await bot.track("example")
+    await bot.collect(whole=True)
+    assert (await polling.collection_status(bot.ctx.db)).awaiting_history == 0
 
 
 async def test_a_spent_quota_leaves_the_reserve_and_the_next_pass_goes_on(bot):

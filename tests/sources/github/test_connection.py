@@ -177,3 +177,12 @@ async def test_the_live_check_names_the_reply_that_differs(probed, path, status,
         problems = {name: problem for name, problem in await live_check(github) if problem}
     assert list(problems) == [step]
     assert said in problems[step]
+
+
+async def test_the_live_check_notices_a_batch_that_has_become_too_heavy(probed):
+    for n in range(50):
+        probed.add(f"example/r{n}", topics=("cuda",))
+    probed.slowness = 3
+    async with probed.client() as github:
+        problems = {name: problem for name, problem in await live_check(github) if problem}
+    assert problems == {"full batches of releases and facts": "/graphql answered 502"}

@@ -264,6 +264,13 @@ async def test_without_a_token_one_search_refreshes_many(fake):
     assert [call.resource for call in fake.calls] == ["search", "search"]
 
 
+async def test_without_a_token_a_failed_search_does_not_spend_the_scarce_quota(fake):
+    refs = [ref(fake.add(f"example/r{n}")) for n in range(3)]
+    fake.fail(503, "busy", path="search")
+    assert await look(fake, refs, Depth.STARS, token=None) == [None] * 3
+    assert [call.resource for call in fake.calls] == ["search"]
+
+
 async def test_history_holds_only_finished_days(fake, clock):
     repo = fake.add("example/a", 5000, per_day=10)
     since = date(2026, 1, 1)
