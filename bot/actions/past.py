@@ -10,9 +10,9 @@ from bot.jobs.alerts.routing import CLIMBER_DAYS, leading_floor, leads, place
 from bot.jobs.context import Context
 from bot.jobs.replay import replay
 from bot.jobs.score import Progress
-from bot.store import events, rankings
+from bot.store import baselines, events, rankings, timeline
 from bot.store.events import Event, Kind
-from bot.store.rankings import Board, Scope
+from bot.store.rankings import WATCHLIST, Board, Scope
 from bot.store.subscriptions import Listener, Subscription
 
 # Of a large scope only the liveliest repos are replayed, to answer in seconds. They raise most of its alerts.
@@ -37,29 +37,45 @@ async def replayed(ctx: Context, first: date, last: date, progress: Progress | N
 async def events_of(
     ctx: Context, among: Scope | int, guild_id: int | None, first: date, last: date, *, estimate: bool = False
 ) -> list[Event]:
-    """Of a scope or one repo, in order: those stored, and a replay of the days before the store has any."""
+    """Of a scope or one repo, in order: those stored, and a replay of what the store cannot have."""
     started, oldest_kept = await started_at(ctx.db), (ctx.clock.now() - events.KEPT).date()
     stored_from = max(first, oldest_kept, started.date()) if started else date.max
     floor = None if isinstance(among, int) else await leading_floor(ctx.db, among, last)
-    found = []
-    if first < stored_from:
-        if isinstance(among, int):
-            ids, scope = [among], rankings.WATCHLIST
-        else:
-            boards = (Board(among, last, guild_id, "momentum"), Board(among, last, guild_id, "month"))
-            ids = list({each for by in boards for each in await rankings.leader_ids(ctx.db, by, _REPLAYED)})
-            scope = among
-        until = min(last, stored_from - timedelta(days=1))
-        found = await replay(ctx, first, until, ids=ids, scope=scope, estimate=estimate)
-        found = [
-            each for each in found if each.kind not in (Kind.RELEASE, Kind.RISK) or leads(each.repo, floor)
-        ]
-        found = [each for each in found if each.topic != rankings.WATCHLIST.text]
+    stored = []
     if stored_from <= last:
         before = await events.newest_id_before(ctx.db, datetime.combine(stored_from, time(), UTC))
-        stored = await events.after(ctx.db, before, among, guild_id, floor)
-        found += [each for _, each in stored if each.day <= last]
-    return found
+        found = await events.after(ctx.db, before, among, guild_id, floor)
+        stored = [each for _, each in found if each.day <= last]
+    if isinstance(among, int) or among == WATCHLIST:
+        ids = [among] if isinstance(among, int) else await _liveliest(ctx, among, guild_id, last)
+        return await _with_unwatched_days(ctx, ids, stored, first, last, estimate)
+    if stored_from == first:
+        return stored
+    # Up to the last day, since a repo that was first polled today has its past only as of today.
+    ids = await _liveliest(ctx, among, guild_id, last) + await timeline.archived(
+        ctx.db, among, first, _REPLAYED
+    )
+    earlier = await replay(ctx, first, last, ids=ids, scope=among, estimate=estimate)
+    earlier = [each for each in earlier if each.day < stored_from]
+    return [e for e in earlier if e.kind not in (Kind.RELEASE, Kind.RISK) or leads(e.repo, floor)] + stored
+
+
+async def _liveliest(ctx: Context, scope: Scope, guild_id: int | None, day: date) -> list[int]:
+    boards = (Board(scope, day, guild_id, "momentum"), Board(scope, day, guild_id, "month"))
+    return list({each for by in boards for each in await rankings.leader_ids(ctx.db, by, _REPLAYED)})
+
+
+async def _with_unwatched_days(
+    ctx: Context, ids: list[int], stored: list[Event], first: date, last: date, estimate: bool
+) -> list[Event]:
+    """A repo that someone has only just named has no stored events, however long the bot has run."""
+    known = await baselines.load(ctx.db, ids)
+    new = {each for each, (_, memory, _) in known.items() if not memory.since or memory.since.date() > first}
+    again = await replay(ctx, first, last, ids=list(new), scope=WATCHLIST, estimate=estimate)
+    # A watched repo climbs in its topics, which only the live rules have ranked.
+    found = [each for each in again if each.kind is not Kind.CLIMBER]
+    found += [each for each in stored if each.kind is Kind.CLIMBER or each.repo.id not in new]
+    return sorted(found, key=lambda each: each.day)
 
 
 def posts(subscription: Subscription, raised: Iterable[Event]) -> Iterator[tuple[date, Event | None]]:

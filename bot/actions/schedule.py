@@ -34,7 +34,7 @@ _SHORT_NAMES = {
     "America/New_York": "et est edt eastern",
     "Europe/London": "bst uk",
     "Europe/Berlin": "cet cest",
-    "Asia/Kolkata": "india delhi mumbai bangalore",
+    "Asia/Kolkata": "india delhi mumbai bangalore utc+5:30 gmt+5:30",
     "Asia/Shanghai": "china beijing",
     "Asia/Seoul": "kst",
     "Asia/Tokyo": "jst",

@@ -5,7 +5,7 @@ from typing import Literal
 from urllib.parse import quote
 
 from bot.cards.card import Button, Card, Line, Section, Span, bold, line, quiet
-from bot.cards.words import count, plural, score, shorten
+from bot.cards.words import count, plural, score, short_date, shorten
 from bot.store.events import Event, Kind, ReleaseNews, Subject
 from bot.store.subscriptions import Subscription
 
@@ -13,7 +13,9 @@ _LISTED = 5
 _TONES: dict[Kind, Literal["neutral", "warning"]] = {Kind.RISK: "warning", Kind.RELEASE: "neutral"}
 
 
-def alert_card(event: Event, subscription: Subscription, key: str | None = None) -> Card:
+def alert_card(
+    event: Event, subscription: Subscription, key: str | None = None, *, late: bool = False
+) -> Card:
     """`key` is the post's. It rides in the mute button, by which a send in doubt is found again."""
     repo = event.repo
     url = f"https://github.com/{repo.name}"
@@ -21,7 +23,7 @@ def alert_card(event: Event, subscription: Subscription, key: str | None = None)
         sections = [*_releases(repo, event.releases), Section(_about(repo))]
         url = _release_url(repo, event.releases[0]) if len(event.releases) == 1 else f"{url}/releases"
     else:
-        lines = [line(sentence(event.reason))]
+        lines = [line(_sentence(event.reason), f" {event.cause}." if event.cause else "")]
         if repo.durability is not None and repo.durability_reason:
             lines.append(line(bold(f"Durability {score(repo.durability)}"), f": {repo.durability_reason}."))
         sections = [Section(tuple(lines)), Section(_about(repo))]
@@ -30,7 +32,8 @@ def alert_card(event: Event, subscription: Subscription, key: str | None = None)
         title=_title(event, subscription),
         sections=tuple(each for each in sections if each.lines),
         url=url,
-        footer=_why(event, subscription),
+        footer=(f"Delayed: this is from {short_date(event.day)}. " if late else "")
+        + _why(event, subscription),
         tone=_TONES.get(event.kind, "good"),
         buttons=buttons if key else (),
     )
@@ -40,7 +43,7 @@ def label(event: Event) -> str:
     return event.headline or event.kind.value.capitalize()
 
 
-def sentence(reason: str) -> str:
+def _sentence(reason: str) -> str:
     return f"{reason[:1].upper()}{reason[1:]}."
 
 
@@ -49,6 +52,12 @@ def release_reason(releases: Sequence[ReleaseNews]) -> str:
     if len(tags) > 3:
         return f"{len(tags)} releases came out, the newest {tags[0]}"
     return f"{' and '.join(filter(None, (', '.join(tags[:-1]), tags[-1])))} came out"
+
+
+def gist(release: ReleaseNews, lead: str) -> str:
+    """Its name or the first line of its notes, after `lead`; nothing where it has neither."""
+    text = shorten(release.name or (release.excerpt or "").partition("\n")[0].removeprefix("• "), 80)
+    return lead + text if text else ""
 
 
 def _title(event: Event, subscription: Subscription) -> str:
@@ -67,9 +76,7 @@ def _why(event: Event, subscription: Subscription) -> str:
         return "This channel follows this repo."
     if subscription.watches:
         return "This channel follows the server's watchlist."
-    leading = (
-        ", where this is one of the 100 leading repos" if event.kind in (Kind.RELEASE, Kind.RISK) else ""
-    )
+    leading = ", and this repo is in the top 100 there" if event.kind in (Kind.RELEASE, Kind.RISK) else ""
     return f"This channel follows {subscription.title}{leading}."
 
 
@@ -90,8 +97,7 @@ def _releases(repo: Subject, releases: Sequence[ReleaseNews]) -> list[Section]:
     lines = []
     for each in releases[:_LISTED]:
         tag = Span(shorten(each.tag, 40), "bold", _release_url(repo, each))
-        gist = shorten(each.name or (each.excerpt or "").partition("\n")[0].removeprefix("• "), 90)
-        lines.append(line(tag, "" if each.stable else " (prerelease)", f" · {gist}" if gist else ""))
+        lines.append(line(tag, "" if each.stable else " (prerelease)", gist(each, " · ")))
     if more := len(releases[_LISTED:]):
         lines.append(line(f"and {more} more"))
     return [Section(tuple(lines))]

@@ -6,8 +6,9 @@ from datetime import date
 from typing import Any
 
 from bot.cards import controls
+from bot.cards.alert import label
 from bot.cards.card import Card, Chart, Line, Menu, Option, Section, Series, bold, line, quiet, repo_link
-from bot.cards.roundup import event_json, event_line
+from bot.cards.roundup import event_json, event_line, in_brief
 from bot.cards.star_chart import short_names
 from bot.cards.words import count, score, short_date, shorten, signed
 from bot.store.events import Event, Kind
@@ -18,12 +19,7 @@ MOST = 5
 CHART_LINES = 4
 # A swap of neighbours is not a climb.
 _LEAST_CLIMB = 3
-_HEADINGS = {
-    Kind.BREAKOUT: "Breakouts",
-    Kind.NEWCOMER: "Newcomers",
-    Kind.RELEASE: "Notable releases",
-    Kind.RISK: "Risks",
-}
+_RISES = {Kind.BREAKOUT: "Breakouts", Kind.NEWCOMER: "Newcomers"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +57,7 @@ class Changes:
     def movers(self) -> dict[int, str]:
         """Names by id, of the repos whose stars are the news."""
         risen = {each.repo_id: each.name for _, each in (*self.entered(), *self.climbed())}
-        found = {e.repo.id: e.repo.name for e in self.events if e.kind in (Kind.BREAKOUT, Kind.NEWCOMER)}
+        found = {e.repo.id: e.repo.name for e in self.events if e.kind in _RISES}
         return found | risen
 
     def is_quiet(self) -> bool:
@@ -69,8 +65,9 @@ class Changes:
 
     def charted(self) -> dict[int, str]:
         """The movers, and leaders to set them against."""
-        leaders = {each.repo_id: each.name for _, each in self.top[: max(0, 3 - len(self.movers()))]}
-        return {} if self.is_quiet() else dict(list((self.movers() | leaders).items())[:CHART_LINES])
+        movers = self.movers()
+        everyone = list((movers | {each.repo_id: each.name for _, each in self.top}).items())
+        return {} if self.is_quiet() else dict(everyone[: min(CHART_LINES, max(3, len(movers)))])
 
 
 def _gaining(standing: Standing) -> bool:
@@ -108,17 +105,36 @@ def _sections(changes: Changes, most: int) -> Iterator[Section]:
             (line(f"Quiet since {since}. ", repo_link(first.name), f" is {still}#{place}, {_pace(first)}."),)
         )
         return
-    yield from _section("New in the top ten", [_row(*each) for each in changes.entered()], most)
-    climbs = [_row(place, each, changes.was(each)) for place, each in changes.climbed()]
-    yield from _section("Climbing", climbs, most)
-    for kind, heading in _HEADINGS.items():
-        lines = [[event_line(each, labelled=kind is Kind.RISK)] for each in changes.of_kind(kind)]
-        yield from _section(heading, lines, most * 2 if kind is Kind.RISK else most)
+    # A message that is too long loses its end, so risks come first.
+    yield from _section("Risks", [[event_line(each)] for each in changes.of_kind(Kind.RISK)], 2 * most)
+    yield from _rises(changes, most)
+    releases = [[event_line(each)] for each in changes.of_kind(Kind.RELEASE)]
+    yield from _section(
+        "Releases" if changes.scope.kind == "watchlist" else "Notable releases", releases, most
+    )
     if not changes.earlier_top:
         yield from _section("Leading now", [_row(*each) for each in changes.top[:most]], most)
     elif changes.top:
         leaders = (line(" · ", f"#{place} ", repo_link(each.name)) for place, each in changes.top[:3])
         yield Section((tuple(part for each in leaders for part in each)[1:],), "Leading now")
+
+
+def _rises(changes: Changes, most: int) -> Iterator[Section]:
+    """A repo is one story, under the first heading that fits it."""
+    untold = {each.repo.id: each for each in reversed(changes.events) if each.kind in _RISES}
+    for heading, risen in (("New in the top ten", changes.entered()), ("Climbing", changes.climbed())):
+        rows = []
+        for place, each in risen:
+            event = untold.pop(each.repo_id, None) if len(rows) < most else None
+            news = [line(f"{label(event)}: {in_brief(event)}")] if event else []
+            rows.append([*_row(place, each, changes.was(each)), *news])
+        yield from _section(heading, rows, most)
+    for kind, heading in _RISES.items():
+        events = (each for each in changes.of_kind(kind) if untold.get(each.repo.id) is each)
+        rows = [
+            [event_line(e, labelled=False), *_about(e.repo.description, e.repo.durability)] for e in events
+        ]
+        yield from _section(heading, rows, most)
 
 
 def _section(heading: str, items: Sequence[list[Line]], most: int) -> Iterator[Section]:
@@ -136,12 +152,12 @@ def _pace(standing: Standing) -> str:
 def _row(place: int, standing: Standing, was: int | None = None) -> list[Line]:
     moved = f" · up from #{was}" if was else f" · ★ {count(standing.stars)}"
     first = line(f"#{place} ", repo_link(standing.name), f"{moved} · {_pace(standing)}")
-    about = (
-        shorten(standing.description, 80),
-        standing.durability is not None and f"durability {score(standing.durability)}",
-    )
-    text = " · ".join(each for each in about if each)
-    return [first, line(quiet(text))] if text and not was else [first]
+    return [first] if was else [first, *_about(standing.description, standing.durability)]
+
+
+def _about(description: str | None, durability: float | None) -> list[Line]:
+    parts = (shorten(description or "", 70), durability is not None and f"durability {score(durability)}")
+    return [line(quiet(text))] if (text := " · ".join(each for each in parts if each)) else []
 
 
 def _menu(changes: Changes) -> tuple[Menu, ...]:
@@ -179,6 +195,6 @@ def digest_json(changes: Changes, most: int) -> dict[str, Any]:
         "stale": changes.stale_since is not None,
         "new_in_top_ten": places(changes.entered()),
         "climbers": places(changes.climbed()),
-        "events": [event_json(each) for kind in _HEADINGS for each in changes.of_kind(kind)[:most]],
+        "events": [event_json(each) for kind in Kind for each in changes.of_kind(kind)[:most]],
         "top": places(changes.top),
     }

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from bot.cards.alert import label, release_reason
+from bot.cards.alert import gist, label, release_reason
 from bot.cards.card import Card, Line, Section, line, quiet, repo_link
 from bot.cards.words import plural, short_date, shorten
 from bot.store.events import Event, Kind
@@ -16,14 +16,22 @@ _CHARACTERS_BY_NAME = 1500
 
 
 def event_line(event: Event, *, labelled: bool = True) -> Line:
-    reason = release_reason(event.releases) if event.releases else shorten(event.reason, 140)
     named = labelled and event.kind not in (Kind.RELEASE, Kind.MILESTONE)
-    return line(f"{label(event)}: " if named else "", repo_link(event.repo.name), f" · {reason}")
+    return line(f"{label(event)}: " if named else "", repo_link(event.repo.name), f" · {in_brief(event)}")
+
+
+def in_brief(event: Event) -> str:
+    """A list is read after the day is over, so it gives the date for "today"."""
+    if len(event.releases) == 1 and (about := gist(event.releases[0], ": ")):
+        return shorten(event.releases[0].tag, 40) + about
+    if event.releases:
+        return release_reason(event.releases)
+    return shorten(event.reason.replace(" today", f" on {short_date(event.day)}"), 140)
 
 
 def summary_card(events: Sequence[Event], subscription: Subscription) -> Card:
     cap = plural(subscription.cap or 0, "post")
-    where = "on" if subscription.topic == "watchlist" else "in"
+    where = {None: "from", "watchlist": "on"}.get(subscription.topic, "in")
     return Card(
         title=f"Also {where} {subscription.title}, {_days(events)}",
         sections=_listing(events, most=10),
@@ -56,7 +64,7 @@ def _listing(events: Sequence[Event], most: int) -> tuple[Section, ...]:
     ordered = sorted(events, key=lambda each: each.urgency)
     sections, room = [], _CHARACTERS_IN_FULL
     for event in ordered[:most]:
-        room -= 2 * len(event.repo.name) + min(140, len(event.reason)) + 50
+        room -= 2 * len(event.repo.name) + len(in_brief(event)) + 50
         if room < 0:
             break
         sections.append(Section((event_line(event),)))

@@ -24,6 +24,7 @@ PAUSE_SECONDS = 300
 LONGEST_RETRY_SECONDS = 300
 # Until then a post that the channel does not show may yet appear, and only its nonce stops a second.
 _IN_FLIGHT = timedelta(minutes=10)
+_STARTED_AT_ONCE = 250
 
 
 class Courier:
@@ -37,9 +38,11 @@ class Courier:
     async def tick(self) -> None:
         """Starts work on each channel that is owed something, and returns without waiting for it."""
         due = await channels.due(self._ctx.db, self._ctx.clock.now())
-        for channel_id in due:
+        for started, channel_id in enumerate(due, 1):
             if channel_id not in self._busy:
                 self._busy[channel_id] = asyncio.create_task(self._serve(channel_id))
+            if started % _STARTED_AT_ONCE == 0:
+                await asyncio.sleep(0)
 
     async def drain(self) -> None:
         """Sends all that can be sent now."""
@@ -82,12 +85,12 @@ class Courier:
         db = self._ctx.db
         async with self._database, db.transaction() as tx:
             now = self._ctx.clock.now()
-            queue = await _folded(tx, await outbox.waiting(tx, channel_id), now)
+            queue = await outbox.waiting(tx, channel_id)
             if not queue:
                 return False
-            entry = queue[0]
+            entry = await _next(tx, queue, now)
             pings = await outbox.begin(tx, entry.id, now)
-            post = Post(entry.key, channel_id, await _card(tx, entry), entry.role_id if pings else None)
+            post = Post(entry.key, channel_id, await _card(tx, entry, now), entry.role_id if pings else None)
         if entry.tried_at:
             if await self._sender.was_sent(post, entry.tried_at):
                 async with self._database, db.transaction() as tx:
@@ -95,7 +98,7 @@ class Courier:
                 return True
             if now - entry.tried_at > _IN_FLIGHT:
                 async with self._database, db.transaction() as tx:
-                    await outbox.clear_doubt(tx, entry.id)
+                    await outbox.clear_doubt(tx, entry)
                 return True
         try:
             await self._sender.send(post)
@@ -107,7 +110,7 @@ class Courier:
                 return True
             if error.remedy is not Remedy.CHECK and entry.tried_at is None:
                 async with self._database, db.transaction() as tx:
-                    await outbox.clear_doubt(tx, entry.id)
+                    await outbox.clear_doubt(tx, entry)
             raise
         async with self._database, db.transaction() as tx:
             await outbox.mark_sent(tx, entry.id)
@@ -129,22 +132,21 @@ class Courier:
                 await channels.rest(tx, channel_id, now + timedelta(seconds=min(wait, 3600)))
 
 
-async def _folded(tx: Transaction, queue: list[Entry], now: datetime) -> list[Entry]:
-    """The queue, with its alerts made into one post if they are late or many. Doubt is settled first."""
-    alerts = [each for each in queue if each.event]
-    late = len(alerts) > 1 and now - alerts[0].queued_at >= LATE
-    if not (late or len(alerts) > MOST_AT_ONCE) or queue[0].tried_at:
-        return queue
+async def _next(tx: Transaction, queue: list[Entry], now: datetime) -> Entry:
+    """The first in the queue, or one post for all its alerts if they are late or many."""
+    first, alerts = queue[0], [each for each in queue if each.event]
+    late = now - first.queued_at >= LATE
+    if first.tried_at or not first.event or len(alerts) <= (1 if late else MOST_AT_ONCE):
+        return first
     known = await subscriptions.by_id(tx, {each.subscription_id or 0 for each in alerts})
     titles = (each.title for each in known.values())
     card = catch_up_card([each.event for each in alerts if each.event], titles, late=late)
-    role_id = next((each.role_id for each in alerts if each.role_id), None)
-    await outbox.add_card(tx, queue[0].channel_id, pack(card), now, role_id=role_id, folding=alerts)
-    return await outbox.waiting(tx, queue[0].channel_id)
+    return await outbox.add_catch_up(tx, alerts, pack(card), now)
 
 
-async def _card(db: Reader, entry: Entry) -> Card:
+async def _card(db: Reader, entry: Entry, now: datetime) -> Card:
     if entry.event and entry.subscription_id:
         known = await subscriptions.by_id(db, [entry.subscription_id])
-        return alert_card(entry.event, known[entry.subscription_id], entry.key)
+        late = now - entry.queued_at >= LATE
+        return alert_card(entry.event, known[entry.subscription_id], entry.key, late=late)
     return unpack(Card, entry.card or "")

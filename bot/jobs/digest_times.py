@@ -7,19 +7,21 @@ from zoneinfo import ZoneInfo
 from bot.store.digests import Schedule
 
 # Later than this, a digest is the one for the date on which it goes out.
-_ON_TIME = timedelta(hours=1)
+_ON_TIME = timedelta(hours=12)
 
 
 def next_due(schedule: Schedule, now: datetime, last_day: date | None) -> datetime:
     """The first time after now that falls on a later local date than the last digest."""
     today = now.astimezone(ZoneInfo(schedule.zone)).date()
     days = (today + timedelta(days=ahead) for ahead in count())
-    open_days = (day for day in days if schedule.weekday in (None, day.weekday()) and day != last_day)
+    # A move to a zone further west can turn the date back by two days. More is a clock that was wrong.
+    done = [last_day - timedelta(days=back) for back in range(3)] if last_day else []
+    open_days = (day for day in days if schedule.weekday in (None, day.weekday()) and day not in done)
     return next(moment for day in open_days if (moment := _moment(schedule, day)) > now)
 
 
 def local_day(schedule: Schedule, due_at: datetime, now: datetime) -> date:
-    """The date that a digest queued now stands for. One due at 23:59 and queued at 00:00 keeps its own."""
+    """The date that a digest queued now stands for. One due at 23:00 and queued at 01:00 keeps its own."""
     return (
         (due_at if timedelta() <= now - due_at < _ON_TIME else now).astimezone(ZoneInfo(schedule.zone)).date()
     )

@@ -7,6 +7,7 @@ from bot.cards.subscriptions import channel
 from bot.cards.words import short_date
 from bot.jobs.context import Context
 from bot.store import channels, outbox, polling, state
+from bot.store.codec import maybe_moment, seconds
 from bot.store.packing import pack
 from bot.store.polling import CollectionStatus
 
@@ -14,6 +15,7 @@ STALLED_AFTER = timedelta(hours=3)
 # A blip in the network mends itself, and is not worth a notice.
 _GRACE = timedelta(minutes=10)
 _TOLD = "notices.told"
+_STALLED = "notices.stalled"
 _MOST = 15
 
 
@@ -22,7 +24,8 @@ async def queue_notices(ctx: Context) -> None:
     operator, now = ctx.settings.operator_channel, ctx.clock.now()
     if operator is None:
         return
-    problems = _polling_problem(await polling.collection_status(ctx.db), now)
+    status = await polling.collection_status(ctx.db)
+    problems = _polling_problem(status, await _stalled_since(ctx, status), now)
     for each in await channels.paused(ctx.db):
         if each.channel_id != operator:
             where = line(
@@ -47,11 +50,24 @@ async def queue_notices(ctx: Context) -> None:
             await outbox.add_card(tx, operator, pack(card), now)
 
 
-def _polling_problem(status: CollectionStatus, now: datetime) -> dict[str, Line]:
+async def _stalled_since(ctx: Context, status: CollectionStatus) -> datetime | None:
+    """When the stall was first noticed. A bot that was switched off looks stalled until its first poll."""
+    now, since = ctx.clock.now(), maybe_moment(await state.get(ctx.db, _STALLED))
+    stalled = status.polled_at is not None and now - status.polled_at >= STALLED_AFTER
+    if stalled != bool(since):
+        since = now if stalled else None
+        async with ctx.db.transaction() as tx:
+            await state.put(tx, _STALLED, since and seconds(since))
+    return since
+
+
+def _polling_problem(
+    status: CollectionStatus, stalled_since: datetime | None, now: datetime
+) -> dict[str, Line]:
     """One key for both, since a rejected token also stalls polling."""
     if status.problem and now - (status.problem_since or now) >= _GRACE:
         return {"polling": line(bold("Polling is failing. "), status.problem)}
-    if status.polled_at and now - status.polled_at >= STALLED_AFTER:
+    if status.polled_at and stalled_since and now - stalled_since >= _GRACE:
         last = f"{short_date(status.polled_at.date())}, {status.polled_at:%H:%M} UTC"
         advice = status.problem or "Run starwatch doctor, and read the log."
         return {

@@ -52,25 +52,29 @@ async def replay(
     days known only from GitHub's star history are judged as if they had been observed.
     """
     ids = await repos.indexed_ids(ctx.db) if ids is None else ids
-    run = _Replay(
-        ctx, max(first, date.min + 4 * RUN_UP) - RUN_UP, min(last, date.max - RUN_UP), scope, estimate
-    )
-    for start in range(0, len(ids), _BATCH):
-        await run.add(ids[start : start + _BATCH])
+    start = max(first, date.min + 4 * RUN_UP) - RUN_UP
+    founded = start if estimate else max(start, await timeline.first_day(ctx.db, ids) or start)
+    run = _Replay(ctx, start, founded, min(last, date.max - RUN_UP), scope, estimate)
+    for done in range(0, len(ids), _BATCH):
+        await run.add(ids[done : done + _BATCH])
         if progress:
-            progress("Replaying", min(len(ids), start + _BATCH), len(ids))
-    found = (each for each in (*run.events(), *run.climbers()) if first <= each.day <= last)
+            progress("Replaying", min(len(ids), done + _BATCH), len(ids))
+    found = (each for each in (*run.events, *run.climbers()) if first <= each.day <= last)
     return sorted(found, key=lambda each: (each.day, each.urgency, each.repo.name))
 
 
 class _Replay:
     """Goes repo by repo, so that each history is read once, and keeps only each day's top fives."""
 
-    def __init__(self, ctx: Context, start: date, last: date, scope: Scope | None, estimate: bool) -> None:
+    def __init__(
+        self, ctx: Context, start: date, founded: date, last: date, scope: Scope | None, estimate: bool
+    ) -> None:
+        """Repos that were there by the day `founded` are the first fill, and no news for being young."""
         self._ctx, self._start, self._last, self._scope, self._estimate = ctx, start, last, scope, estimate
-        self._events: list[Event] = []
+        self._founded = founded
+        self.events: list[Event] = []
         self._tops: dict[str, dict[date, list[_Place]]] = defaultdict(lambda: defaultdict(list))
-        self._arrived: dict[int, date] = {}
+        self._first_ranked: dict[int, date] = {}
 
     async def add(self, ids: Sequence[int]) -> None:
         db = self._ctx.db
@@ -88,17 +92,16 @@ class _Replay:
     async def _judge(self, record: Record, days: list[date], known: Timeline) -> None:
         repo, memory, judged = record.repo, Memory(), ReleaseLog([], {})
         seen = await releases.of_repo(self._ctx.db, repo.id)
-        self._arrived[repo.id] = days[0]
         gone = repo.gone_at.date() if repo.gone_at else date.max
         until = dict(zip(days, [*days[1:], min(gone, self._last + _DAY)], strict=True))
         async for look, scopes in self._looks(record, days, known):
             found = judge(memory, look)
-            self._events += [with_likely_cause(e, seen) if e.kind is Kind.BREAKOUT else e for e in found]
+            self.events += [with_likely_cause(e, seen) if e.kind is Kind.BREAKOUT else e for e in found]
             if seen:
                 self._judge_releases(memory, look, seen, judged)
             self._rank(look, scopes, until[look.day])
         if look.day <= gone <= self._last:
-            self._events += judge(memory, replace(look, day=gone, gone=True))
+            self.events += judge(memory, replace(look, day=gone, gone=True))
 
     async def _looks(
         self, record: Record, days: list[date], known: Timeline
@@ -118,7 +121,7 @@ class _Replay:
                 every = scopes_of(classify(ctx.taxonomy, repo.name, current, readme), current)
                 scopes = [text for text in every if text == ALL.text or text in ctx.taxonomy.topics]
             scores = assess(stars, current, day, history)
-            yield Look(repo.id, repo.name, day, current, scores, found=True), scopes
+            yield Look(repo.id, repo.name, day, current, scores, found=days[0] > self._founded), scopes
 
     def _judge_releases(self, memory: Memory, look: Look, seen: list[SeenRelease], log: ReleaseLog) -> None:
         now = datetime.combine(look.day, time.max, UTC)
@@ -128,7 +131,7 @@ class _Replay:
         memory.since = memory.since or now
         if len(so_far) > len(log.judged):
             event, done = judge_releases(memory, look, ReleaseLog(so_far, log.judged), now)
-            self._events += [event] if event else []
+            self.events += [event] if event else []
             if done:
                 log.judged.update((each.release.github_id, each.release) for each in so_far)
 
@@ -137,6 +140,7 @@ class _Replay:
         momentum = look.scores.momentum.score
         if momentum is None or look.facts.archived:
             return
+        self._first_ranked.setdefault(look.repo_id, look.day)
         entry = (-momentum, -(look.scores.gains.stars or 0), look.repo_id, look)
         for later in range(min(STALE_DAYS, (until - look.day).days)):
             day = look.day + timedelta(days=later) if later else look.day
@@ -146,11 +150,6 @@ class _Replay:
                     insort(top, entry)
                     del top[climbers.TOP :]
 
-    def events(self) -> Iterator[Event]:
-        """On an index's first days every young repo is new to it, and live alerts pass over them too."""
-        settled = min(self._arrived.values(), default=self._start) + _DAY
-        return (each for each in self._events if each.kind is not Kind.NEWCOMER or each.day >= settled)
-
     def climbers(self) -> Iterator[Event]:
         for text, tops in self._tops.items():
             scope = self._scope or scope_from(self._ctx.taxonomy, text)
@@ -159,7 +158,7 @@ class _Replay:
                 top = {repo_id: look for *_, repo_id, look in places}
                 new = climbers.entrants(top, last_there, day)
                 for place, (repo_id, look) in enumerate(top.items(), 1):
-                    if repo_id in new and self._arrived[repo_id] < day:
+                    if repo_id in new and self._first_ranked[repo_id] < day:
                         if look.day < day or not climbers.is_ready(look):
                             continue
                         yield climbers.climber(look, scope, place)

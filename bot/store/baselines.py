@@ -20,6 +20,10 @@ class Memory:
 
     since: datetime | None = None
     """Its first poll."""
+    came_later: bool = False
+    """Whether the index had been filled by then."""
+    ranked_since: datetime | None = None
+    """The first poll at which its momentum was known."""
     polled_at: datetime | None = None
     polled_stars: int | None = None
     model: str = ""
@@ -109,7 +113,9 @@ async def settle_releases(tx: Transaction, ids: Iterable[int]) -> None:
 
 async def top_five(db: Reader, topic: str) -> dict[int, date]:
     """By repo, the last day that it stood in this scope's top five."""
-    rows = await db.all("SELECT repo_id, day FROM top_five WHERE topic = ?", (topic,))
+    rows = await db.all(
+        "SELECT repo_id, day FROM top_five INDEXED BY top_five_by_topic WHERE topic = ?", (topic,)
+    )
     return {repo_id: to_date(day) for repo_id, day in rows}
 
 

@@ -53,12 +53,12 @@ async def paused(db: Reader, guild_id: int | None = None) -> list[Paused]:
 
 
 async def due(db: Reader, now: datetime) -> list[int]:
-    """Channels that are owed a post or a look at their pause, and are not being left to rest."""
+    """Channels that are owed a post or a look at their last failure, and are not being left to rest."""
     # No rest lasts a day, so one that seems to was set before the clock went back.
     return await db.column(
         """SELECT id FROM channels
            WHERE (retry_at IS NULL OR retry_at NOT BETWEEN :now + 1 AND :now + 86400)
-             AND (paused IS NOT NULL OR id IN (SELECT channel_id FROM outbox WHERE state = 'waiting'))""",
+             AND (failures > 0 OR id IN (SELECT channel_id FROM outbox WHERE state = 'waiting'))""",
         {"now": seconds(now)},
     )
 
@@ -91,13 +91,15 @@ async def delete(tx: Transaction, channel_id: int) -> None:
 async def guild_ids(db: Reader) -> list[int]:
     """Every server of which anything is stored."""
     return await db.column(
-        "SELECT guild_id FROM channels WHERE guild_id IS NOT NULL UNION SELECT guild_id FROM watchlist"
+        """SELECT guild_id FROM channels WHERE guild_id IS NOT NULL
+           UNION SELECT guild_id FROM watchlist UNION SELECT guild_id FROM lookups"""
     )
 
 
 async def delete_guild(tx: Transaction, guild_id: int) -> None:
     await tx.run("DELETE FROM channels WHERE guild_id = ?", (guild_id,))
     await tx.run("DELETE FROM watchlist WHERE guild_id = ?", (guild_id,))
+    await tx.run("DELETE FROM lookups WHERE guild_id = ?", (guild_id,))
 
 
 async def mute(tx: Transaction, channel_id: int, repo_id: int, until: datetime | None) -> None:

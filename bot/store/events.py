@@ -62,6 +62,8 @@ class Event:
     """The scope whose top five a climber entered, in its text form."""
     releases: tuple[ReleaseNews, ...] = ()
     """Newest first."""
+    cause: str | None = None
+    """What may lie behind a breakout."""
 
     @property
     def urgency(self) -> tuple[int, float]:

@@ -85,23 +85,35 @@ async def add_alerts(tx: Transaction, event_id: int, placements: Iterable[Placem
     )
 
 
-async def add_card(
-    tx: Transaction,
-    channel_id: int,
-    card: str,
-    now: datetime,
-    *,
-    counted_for: int | None = None,
-    role_id: int | None = None,
-    folding: Sequence[Entry] = (),
-) -> None:
-    """It counts against the cap of the subscription `counted_for`, and tells of the rows in `folding`."""
+async def add_card(tx: Transaction, channel_id: int, card: str, now: datetime) -> None:
     await tx.run(
-        """INSERT INTO outbox (channel_id, card, queued_at, subscription_id, counted, role_id)
-           SELECT id, ?, ?, ?, ?, ? FROM channels WHERE id = ?""",
-        (card, seconds(now), counted_for, counted_for is not None, role_id, channel_id),
+        "INSERT INTO outbox (channel_id, card, queued_at) VALUES (?, ?, ?)", (channel_id, card, seconds(now))
     )
-    await tx.run_many("UPDATE outbox SET state = 'folded' WHERE id = ?", ((each.id,) for each in folding))
+
+
+async def add_summary(tx: Transaction, subscription: Subscription, card: str, now: datetime) -> None:
+    """It tells of all that the subscription has held, and counts against today's cap."""
+    await tx.run(
+        "INSERT INTO outbox (channel_id, subscription_id, card, counted, queued_at) VALUES (?, ?, ?, 1, ?)",
+        (subscription.channel_id, subscription.id, card, seconds(now)),
+    )
+    await tx.run(
+        "UPDATE outbox SET state = 'folded' WHERE subscription_id = ? AND state = 'held'", (subscription.id,)
+    )
+
+
+async def add_catch_up(tx: Transaction, alerts: Sequence[Entry], card: str, now: datetime) -> Entry:
+    """One post in the place of these."""
+    channel_id, role_id = alerts[0].channel_id, next((each.role_id for each in alerts if each.role_id), None)
+    [(entry_id, key)] = await tx.all(
+        "INSERT INTO outbox (channel_id, card, role_id, queued_at) VALUES (?, ?, ?, ?) RETURNING id, key",
+        (channel_id, card, role_id, seconds(now)),
+    )
+    await tx.run_many(
+        "UPDATE outbox SET state = 'folded', folded_into = ? WHERE id = ?",
+        ((entry_id, each.id) for each in alerts),
+    )
+    return Entry(entry_id, key, channel_id, None, None, card, role_id, now, None)
 
 
 async def told_of(db: Reader, repo_id: int) -> dict[int, dict[Kind, date]]:
@@ -129,8 +141,9 @@ async def waiting(db: Reader, channel_id: int) -> list[Entry]:
 async def owed_summaries(db: Reader, today: date) -> list[int]:
     """Subscriptions that have rows held from an earlier day. A paused channel's wait, to make one summary."""
     return await db.column(
-        """SELECT DISTINCT subscription_id FROM outbox INDEXED BY outbox_held
-           WHERE state = 'held' AND queued_at < ?
+        """SELECT id FROM subscriptions
+           WHERE EXISTS (SELECT 1 FROM outbox INDEXED BY outbox_held
+                         WHERE subscription_id = subscriptions.id AND state = 'held' AND queued_at < ?)
            AND channel_id NOT IN (SELECT id FROM channels WHERE failures > 0)""",
         (day_number(today) * 86400,),
     )
@@ -141,22 +154,28 @@ async def held(db: Reader, subscription_id: int) -> list[Entry]:
     return [_entry(row) for row in rows]
 
 
-async def begin(tx: Transaction, entry_id: int, now: datetime) -> bool | None:
-    """Notes that a send is about to be tried. Returns whether it may ping; None if it is no longer owed."""
+async def begin(tx: Transaction, entry_id: int, now: datetime) -> bool:
+    """Notes that a send is about to be tried. Returns whether it may ping."""
     pings = await tx.value(
         """UPDATE outbox SET tried_at = coalesce(tried_at, :now),
                pings = pings OR (role_id IS NOT NULL AND NOT EXISTS (
                    SELECT 1 FROM outbox AS other
                    WHERE other.pings AND other.role_id = outbox.role_id AND other.tried_at > :now - :every))
-           WHERE id = :id AND state = 'waiting' RETURNING pings""",
+           WHERE id = :id RETURNING pings""",
         {"id": entry_id, "now": seconds(now), "every": PING_EVERY.total_seconds()},
     )
-    return None if pings is None else bool(pings)
+    return bool(pings)
 
 
-async def clear_doubt(tx: Transaction, entry_id: int) -> None:
-    """It is known not to be in the channel."""
-    await tx.run("UPDATE outbox SET tried_at = NULL, pings = 0 WHERE id = ?", (entry_id,))
+async def clear_doubt(tx: Transaction, entry: Entry) -> None:
+    """It is known not to be in the channel. A catch-up post is undone, so that an outage ends in only one."""
+    if await tx.run(
+        "UPDATE outbox SET state = 'waiting', folded_into = NULL WHERE channel_id = ? AND folded_into = ?",
+        (entry.channel_id, entry.id),
+    ):
+        await tx.run("DELETE FROM outbox WHERE id = ?", (entry.id,))
+    else:
+        await tx.run("UPDATE outbox SET tried_at = NULL, pings = 0 WHERE id = ?", (entry.id,))
 
 
 async def mark_sent(tx: Transaction, entry_id: int) -> None:
@@ -178,6 +197,7 @@ async def prune(tx: Transaction, now: datetime) -> None:
     await tx.run(
         """DELETE FROM outbox WHERE state NOT IN ('waiting', 'held') AND queued_at < :sent
            AND coalesce(tried_at, 0) < :sent
+           AND NOT EXISTS (SELECT 1 FROM outbox AS post WHERE id = outbox.folded_into AND state = 'waiting')
            AND NOT EXISTS (SELECT 1 FROM events WHERE id = event_id AND kind = 'climber' AND at >= :old)""",
         times,
     )
@@ -191,5 +211,10 @@ async def prune(tx: Transaction, now: datetime) -> None:
         "DELETE FROM events WHERE at < :old AND NOT EXISTS (SELECT 1 FROM outbox WHERE event_id = events.id)",
         times,
     )
-    await tx.run("DELETE FROM top_five WHERE day < :old / 86400", times)
+    # A tag that nobody follows is not ranked, so its next follower must not start from an old top five.
+    await tx.run(
+        """DELETE FROM top_five WHERE day < :old / 86400 OR topic LIKE '%:%'
+           AND NOT EXISTS (SELECT 1 FROM subscriptions WHERE topic = top_five.topic)""",
+        times,
+    )
     await channels.prune(tx, now)

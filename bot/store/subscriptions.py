@@ -1,19 +1,20 @@
 """Which alerts each channel asked for."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from itertools import groupby
 
-from bot.store.codec import seconds
+from bot.store.codec import day_number, seconds
 from bot.store.events import Kind
 from bot.store.sql import Reader, Row, Transaction
 
 DEFAULT_KINDS = frozenset(Kind) - {Kind.MILESTONE}
 TOPIC_CAP = 5
 
-SELECT = """SELECT subscriptions.*, (SELECT name FROM repos WHERE id = subscriptions.repo_id) AS name"""
+_SELECT = """SELECT subscriptions.*, (SELECT name FROM repos WHERE id = subscriptions.repo_id) AS name"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,7 @@ class Listener:
 
     subscription: Subscription
     posted_today: int
+    """With the summary, where one is still to come."""
     has_digest: bool
     """Its channel gets a daily digest of the same scope."""
 
@@ -114,7 +116,7 @@ async def delete(tx: Transaction, subscription_id: int) -> None:
 
 async def of_guild(db: Reader, guild_id: int) -> list[Subscription]:
     rows = await db.all(
-        f"""{SELECT} FROM channels CROSS JOIN subscriptions ON channel_id = channels.id
+        f"""{_SELECT} FROM channels CROSS JOIN subscriptions ON channel_id = channels.id
             WHERE guild_id = ? ORDER BY channel_id, subscriptions.id""",
         (guild_id,),
     )
@@ -123,7 +125,7 @@ async def of_guild(db: Reader, guild_id: int) -> list[Subscription]:
 
 async def by_id(db: Reader, ids: Iterable[int]) -> dict[int, Subscription]:
     rows = await db.all(
-        f"{SELECT} FROM subscriptions WHERE id IN (SELECT value FROM json_each(?))", (json.dumps(list(ids)),)
+        f"{_SELECT} FROM subscriptions WHERE id IN (SELECT value FROM json_each(?))", (json.dumps(list(ids)),)
     )
     return {row["id"]: _subscription(row) for row in rows}
 
@@ -133,22 +135,50 @@ async def topics(db: Reader) -> set[str]:
     return set(await db.column("SELECT DISTINCT topic FROM subscriptions WHERE topic IS NOT NULL"))
 
 
-async def listeners(db: Reader, repo_id: int, scopes: Iterable[str], now: datetime) -> list[Listener]:
-    """Subscriptions to the repo, to a watchlist that has it, or to these scopes, where it is not muted."""
+async def followed(db: Reader, scopes: Iterable[str]) -> set[str]:
+    """Those of these scopes that some channel gets alerts for."""
+    return set(
+        await db.column(
+            "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM subscriptions WHERE topic = value)",
+            (json.dumps(list(scopes)),),
+        )
+    )
+
+
+async def listeners(
+    db: Reader, repo_id: int, scopes: Iterable[str], now: datetime
+) -> Iterator[list[Listener]]:
+    """Channel by channel, the subscriptions to the repo, to a watchlist that has it, or to these scopes.
+
+    Channels that muted it are left out.
+    """
     rows = await db.all(
-        f"""{SELECT},
-                (SELECT count(*) FROM outbox WHERE subscription_id = subscriptions.id AND counted = 1
-                 AND queued_at BETWEEN :now / 86400 * 86400 AND :now / 86400 * 86400 + 86399) AS posted,
+        f"""{_SELECT},
+                (SELECT count(*) FROM outbox INDEXED BY outbox_by_subscription
+                 WHERE subscription_id = subscriptions.id AND counted = 1
+                   AND queued_at BETWEEN :today AND :today + 86399)
+                + EXISTS (SELECT 1 FROM outbox INDEXED BY outbox_held WHERE subscription_id = subscriptions.id
+                          AND state = 'held' AND queued_at < :today) AS posted,
                 EXISTS (SELECT 1 FROM digests WHERE channel_id = subscriptions.channel_id
                         AND topic = subscriptions.topic AND weekday IS NULL) AS has_digest
-            FROM subscriptions WHERE id IN (
-                SELECT id FROM subscriptions WHERE repo_id = :repo
-                UNION ALL SELECT id FROM subscriptions WHERE topic IN (SELECT value FROM json_each(:scopes))
-                UNION ALL SELECT subscriptions.id FROM watchlist CROSS JOIN channels USING (guild_id)
-                          CROSS JOIN subscriptions ON topic = 'watchlist' AND channel_id = channels.id
-                          WHERE watchlist.repo_id = :repo)
-            AND channel_id NOT IN (SELECT channel_id FROM mutes
-                                   WHERE repo_id = :repo AND (until IS NULL OR until > :now))""",
-        {"repo": repo_id, "scopes": json.dumps(list(scopes)), "now": seconds(now)},
+            FROM (SELECT id AS found FROM subscriptions WHERE repo_id = :repo
+                  UNION SELECT subscriptions.id FROM json_each(:scopes)
+                        CROSS JOIN subscriptions ON topic = value
+                  UNION SELECT subscriptions.id FROM watchlist CROSS JOIN channels USING (guild_id)
+                        CROSS JOIN subscriptions ON topic = 'watchlist' AND channel_id = channels.id
+                        WHERE watchlist.repo_id = :repo)
+            CROSS JOIN subscriptions ON id = found
+            WHERE channel_id NOT IN (SELECT channel_id FROM mutes
+                                     WHERE repo_id = :repo AND (until IS NULL OR until > :now))
+            ORDER BY +channel_id, id""",
+        {
+            "repo": repo_id,
+            "scopes": json.dumps(list(scopes)),
+            "now": seconds(now),
+            "today": day_number(now.date()) * 86400,
+        },
     )
-    return [Listener(_subscription(row), row["posted"], bool(row["has_digest"])) for row in rows]
+    return (
+        [Listener(_subscription(row), row["posted"], bool(row["has_digest"])) for row in own]
+        for _, own in groupby(rows, lambda row: row["channel_id"])
+    )

@@ -9,6 +9,7 @@ from typing import Any
 
 from bot.store.codec import day_number, to_date
 from bot.store.facts import FIELDS
+from bot.store.rankings import Scope
 from bot.store.sql import Reader
 from scoring.facts import CommitHistory
 
@@ -48,3 +49,25 @@ async def snapshot_days(db: Reader, ids: Sequence[int], first: date, last: date)
         (day_number(first), day_number(last), json.dumps(list(ids))),
     )
     return {repo_id: [to_date(day) for day in sorted(json.loads(days))] for repo_id, days in rows}
+
+
+async def first_day(db: Reader, ids: Sequence[int]) -> date | None:
+    """Of the oldest snapshot of any of these repos."""
+    day = await db.value(
+        "SELECT min((SELECT min(day) FROM snapshots WHERE repo_id = value)) FROM json_each(?)",
+        (json.dumps(list(ids)),),
+    )
+    return None if day is None else to_date(day)
+
+
+async def archived(db: Reader, scope: Scope, since: date, limit: int) -> list[int]:
+    """The liveliest of a topic's repos that were archived from this day on, and so left its leaderboard."""
+    return await db.column(
+        f"""SELECT repo_id FROM scores WHERE archived
+            AND (:kind = 'all' OR EXISTS (SELECT 1 FROM labels WHERE kind = :kind AND label = :key
+                                          AND repo_id = scores.repo_id))
+            AND EXISTS (SELECT 1 FROM facts WHERE repo_id = scores.repo_id
+                        AND field = {FIELDS["archived"].number} AND day >= :since)
+            ORDER BY momentum DESC LIMIT :limit""",
+        {"kind": scope.kind, "key": scope.key, "since": day_number(since), "limit": limit},
+    )

@@ -49,7 +49,8 @@ class _Pass:
     def __init__(self, ctx: Context, started: datetime | None, *, filling: bool) -> None:
         self.model = model_version(ctx)
         self.polled: dict[int, bool] = {}
-        """Each repo that had a new poll, and whether it has been known long enough to climb."""
+        """Each repo that had a new poll, and whether it has been ranked long enough to climb."""
+        self._touched: set[str] = set()
         self._ctx = ctx
         self._started = started
         self._settled = started is not None and ctx.clock.now() - started >= SETTLING
@@ -70,7 +71,9 @@ class _Pass:
             if revision > repo.revision:  # Another process has judged a newer poll.
                 continue
             remembered.append((repo, memory))
-            look = _look(scored, found=repo.discovered and self._settled and not self._filling)
+            if memory.since is None:
+                memory.came_later = self._settled and not self._filling
+            look = _look(scored, found=repo.discovered and memory.came_later)
             found = self._judge(memory, look, scored)
             if repo.id in logs:
                 release, done = judge_releases(memory, look, logs[repo.id], now)
@@ -98,14 +101,18 @@ class _Pass:
             note_import(memory, look)
             return []
         memory.polled_at, memory.polled_stars = poll
-        self.polled[look.repo_id] = now - memory.since >= SETTLING
+        if memory.ranked_since is None and look.scores.momentum.score is not None:
+            memory.ranked_since = now
+        self.polled[look.repo_id] = now - (memory.ranked_since or now) >= SETTLING
+        self._touched.update(scopes_of(scored.labels, scored.record.facts))
         return judge(memory, look)
 
     async def judge_rankings(self) -> None:
+        """Only a poll makes a climber, so only the scopes of the repos just polled are ranked."""
         ctx = self._ctx
         texts = {"all", *ctx.taxonomy.topics, *await subscriptions.topics(ctx.db)} - {"watchlist"}
         same_model = await state.get(ctx.db, _RANKED_BY) == self.model
-        for text in sorted(texts):
+        for text in sorted(texts & self._touched if same_model else texts):
             await self._judge_top(scope_from(ctx.taxonomy, text), quietly=not (self._settled and same_model))
         if not same_model:
             async with ctx.db.transaction() as tx:
@@ -119,7 +126,7 @@ class _Pass:
         if all(last_there.get(each) == day for each in top):
             return
         new = [] if quietly else climbers.entrants(top, last_there, day)
-        # An entrant waits for a poll of its own, so an import makes no climber; nor does a first poll.
+        # An entrant waits for a poll of its own, so an import makes no climber; nor does a first score.
         new = [each for each in new if self.polled.get(each, True)]
         scored = await score_repos(ctx, [each for each in new if each in self.polled]) if new else []
         ready = [each for each in scored if climbers.is_ready(_look(each))]

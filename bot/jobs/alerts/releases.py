@@ -19,7 +19,7 @@ POSTS_A_DAY = 3
 # This many old versions at once are a maintainer filling in the past.
 _BACK_PUBLISHED = 3
 _FRESH = timedelta(days=30)
-_MOST_KEPT = 30
+_WITH_NOTES = 10
 
 _VERSION = re.compile(r"(?<![\d.])(\d{1,9}(?:\.\d{1,9})+)|(?:^|[-_/@])[vV](\d{1,3})$")
 _EARLY = r"alpha|beta|rc|pre|preview|prerelease|dev|nightly|canary|snapshot|experimental|unstable|next|test"
@@ -67,7 +67,7 @@ def judge_releases(memory: Memory, look: Look, log: ReleaseLog, now: datetime) -
     if len(behind) >= _BACK_PUBLISHED:
         memory.back_published_at = now
     news.sort(key=lambda each: each in behind)
-    told = tuple(_told(each, with_notes=place < 5) for place, each in enumerate(news[:_MOST_KEPT]))
+    told = tuple(_told(each, with_notes=place < _WITH_NOTES) for place, each in enumerate(news))
     return Event(Kind.RELEASE, look.subject(), look.day, release_reason(told), releases=told), True
 
 
@@ -88,7 +88,7 @@ def _news(log: ReleaseLog, since: datetime, now: datetime) -> list[Release]:
         elif (release.tag, stable) in told:  # Deleted and made again, as rolling builds are.
             wanted = False
         elif each.seen_at == first_look:
-            wanted = published > since and each.seen_at - published < 2 * DAY
+            wanted = published > since and each.seen_at - published < 7 * DAY
         else:
             # An old release comes into view when a newer one is deleted, and is older than all we knew.
             wanted = (published >= since and now - published < _FRESH) or (stable and published > oldest)
@@ -127,5 +127,4 @@ def with_likely_cause(breakout: Event, seen: Iterable[SeenRelease]) -> Event:
     at, tag = max(days, default=(None, ""))
     if at is None or not 0 <= (breakout.day - at.date()).days <= 3:
         return breakout
-    cause = f"{shorten(tag, 40)} came out {ago(at.date(), breakout.day)}"
-    return replace(breakout, reason=f"{breakout.reason}. {cause}")
+    return replace(breakout, cause=f"{shorten(tag, 40)} came out {ago(at.date(), breakout.day)}")

@@ -1,9 +1,10 @@
 """Which channels hear of an event, and which of them at once."""
 
-from collections import defaultdict
+import asyncio
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from fnmatch import fnmatchcase
+from itertools import islice
 
 from bot.jobs.context import Context
 from bot.store import events, outbox, rankings, subscriptions
@@ -19,6 +20,9 @@ LEADING = 100
 CLIMBER_DAYS = 30
 # A repo that breaks out is often a newcomer too, and climbs next. That is one story.
 SAME_STORY_DAYS = 7
+_TOLD_ONCE = (Kind.CLIMBER, Kind.NEWCOMER)
+# A few milliseconds' work, after which commands get a turn.
+_CHANNELS_AT_ONCE = 250
 
 
 def scopes_of(labels: Classification, facts: Facts) -> list[str]:
@@ -81,16 +85,20 @@ def place(event: Event, listeners: Sequence[Listener], told: Mapping[Kind, date]
     keen.sort(key=lambda each: (each.subscription.repo_id is None, not each.subscription.watches))
     is_risk = event.kind is Kind.RISK
     free = [each for each in keen if is_risk or each.posted_today < (each.subscription.cap or 1e9)]
-    if not free and event.kind is not Kind.MILESTONE and any(each.has_digest for each in keen):
-        return None
     tags = {tag: None for each in keen for tag in wanted_tags(each.subscription, event)}
+    if not free and any(each.has_digest for each in keen) and _suits_digest(event.with_tags(tags)):
+        return None
     role_id = next((each.subscription.role_id for each in free if each.subscription.role_id), None)
     chosen = (free or keen)[0].subscription
     return Placement(chosen, tuple(tags), role_id, counted=bool(free) and not is_risk, held=not free)
 
 
+def _suits_digest(event: Event) -> bool:
+    return event.kind is not Kind.MILESTONE and all(each.stable for each in event.releases)
+
+
 def _is_old_news(event: Event, told: Mapping[Kind, date]) -> bool:
-    return event.kind in (Kind.CLIMBER, Kind.NEWCOMER) and any(
+    return event.kind in _TOLD_ONCE and any(
         (event.day - day).days < (CLIMBER_DAYS if kind is event.kind else SAME_STORY_DAYS)
         for kind, day in told.items()
     )
@@ -108,19 +116,18 @@ class Router:
         event_id = await events.save(tx, event, now)
         if event.kind in (Kind.RELEASE, Kind.RISK):
             scopes = await self._led(tx, event, scopes)
-        by_channel = defaultdict(list)
-        for listener in await subscriptions.listeners(tx, event.repo.id, scopes, now):
-            by_channel[listener.subscription.channel_id].append(listener)
-        if by_channel:
-            told = await outbox.told_of(tx, event.repo.id)
-            placed = (place(event, group, told.get(channel, {})) for channel, group in by_channel.items())
+        channels = await subscriptions.listeners(tx, event.repo.id, scopes, now)
+        told = await outbox.told_of(tx, event.repo.id) if event.kind in _TOLD_ONCE else {}
+        while some := list(islice(channels, _CHANNELS_AT_ONCE)):
+            placed = (place(event, own, told.get(own[0].subscription.channel_id, {})) for own in some)
             await outbox.add_alerts(tx, event_id, filter(None, placed), now)
+            await asyncio.sleep(0)
 
     async def _led(self, db: Reader, event: Event, scopes: Sequence[str]) -> list[str]:
         """The followed scopes that count the repo among their leaders."""
         if event.kind is Kind.RELEASE and not any(each.notable for each in event.releases):
             return []
-        followed = (await subscriptions.topics(db)).intersection(scopes)
+        followed = await subscriptions.followed(db, scopes)
         for text in followed - self._floors.keys():
             self._floors[text] = await leading_floor(db, scope_from(self._ctx.taxonomy, text), event.day)
         return [text for text in followed if leads(event.repo, self._floors[text])]

@@ -14,6 +14,4 @@ async def queue_summaries(ctx: Context) -> None:
             if held := await outbox.held(tx, subscription_id):
                 subscription = (await subscriptions.by_id(tx, [subscription_id]))[subscription_id]
                 card = summary_card([each.event for each in held if each.event], subscription)
-                await outbox.add_card(
-                    tx, subscription.channel_id, pack(card), now, counted_for=subscription_id, folding=held
-                )
+                await outbox.add_summary(tx, subscription, pack(card), now)

@@ -105,6 +105,7 @@ CREATE TABLE outbox (
     counted INTEGER NOT NULL DEFAULT 0,  -- against its subscription's daily cap
     -- held: over the cap, for the summary. folded: told in another post.
     state TEXT NOT NULL DEFAULT 'waiting' CHECK (state IN ('waiting', 'held', 'sent', 'folded', 'refused')),
+    folded_into INTEGER,  -- the catch-up post, which is taken apart again if it cannot be sent
     queued_at INTEGER NOT NULL,
     tried_at INTEGER  -- set before a send, so a waiting row that has it may already be in the channel
 ) STRICT;

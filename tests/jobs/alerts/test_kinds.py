@@ -1,0 +1,145 @@
+"""Each kind of alert, from polls to the words in a channel."""
+
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+
+from bot.jobs.alerts.rules import Look, judge
+from bot.store import repos
+from bot.store.baselines import Memory
+from scoring.facts import Facts
+from tests.alerting import OTHER
+
+
+async def test_a_breakout_comes_at_the_poll_that_shows_it_and_not_again_for_two_weeks(rig):
+    await rig.add("lab/attn", license="MIT", last_commit=rig.clock.now().date())
+    await rig.follow()
+    assert await rig.run() == []
+    assert await rig.poll(1, {"lab/attn": 140}) == ["Breakout in CUDA: lab/attn"]
+    assert rig.clock.now().hour == 13
+    assert "+145 stars today, 29× its usual 5.\nDurability " in rig.last()
+    assert rig.last().endswith(f"★ 640 · {rig.facts['lab/attn']['description']}\nThis channel follows CUDA.")
+    assert await rig.poll(1, {"lab/attn": 140}) + await rig.days(12) == []
+    assert await rig.poll(gains={"lab/attn": 900}) + await rig.poll() + await rig.poll() == []
+    assert await rig.poll(gains={"lab/attn": 2000}) == ["Breakout in CUDA: lab/attn"]
+
+
+async def test_a_missed_poll_and_a_recovery_from_a_purge_are_no_breakouts(rig):
+    await rig.add("lab/attn", 30, stars=5000)
+    await rig.follow(kinds="all")
+    await rig.run()
+    assert await rig.poll(72) == []
+    assert await rig.poll(gains={"lab/attn": -900}) + await rig.poll(gains={"lab/attn": 900}) == []
+
+
+async def test_a_climber_comes_once_in_thirty_days_and_only_to_the_topic_that_it_climbed(rig):
+    for number in range(5):
+        await rig.add(f"lab/steady{number}", 3)
+        await rig.add(f"big/other{number}", 90, stars=5000, description="A chat client")
+    await rig.add("lab/riser", 1)
+    await rig.follow()
+    await rig.follow("all", OTHER)
+    assert await rig.run() + await rig.poll() == []
+    rig.paces["lab/riser"] = 25
+    assert await rig.days(7) == ["Climber in CUDA: lab/riser"]
+    assert "in CUDA by momentum: +" in rig.last()
+    rig.paces["lab/riser"] = 0
+    await rig.days(7, 48)
+    rig.paces["lab/riser"] = 25
+    assert await rig.days(4, 48) == []
+
+
+async def test_a_newcomer_is_under_ninety_days_old_with_twenty_five_stars_in_a_week(rig):
+    today = rig.clock.now().date()
+    for name, age in (("new/young", 40), ("new/grown", 90)):
+        await rig.add(name, 2, stars=80, created=today - timedelta(age))
+    await rig.follow(kinds="newcomer")
+    await rig.run()
+    assert await rig.poll(gains={"new/young": 12, "new/grown": 12}) == []
+    assert await rig.poll(gains={"new/young": 3, "new/grown": 9}) == ["Newcomer in CUDA: new/young"]
+    assert "+25 stars this week, and only 42 days old." in rig.last()
+    rig.paces["new/young"] = 9
+    assert await rig.days(3) == []
+
+
+async def test_a_newcomer_that_is_found_later_is_news_at_first_sight(rig):
+    await rig.add("lab/old")
+    await rig.follow()
+    await rig.run()
+    await rig.poll()
+    await rig.add("new/found", stars=60, days=0, created=rig.clock.now().date() - timedelta(2))
+    assert await rig.run() == ["Newcomer in CUDA: new/found"]
+
+
+async def test_a_milestone_is_off_by_default_and_is_passed_only_once(rig):
+    await rig.add("lab/attn", stars=998)
+    await rig.follow()
+    await rig.follow(channel=OTHER, kinds="milestone")
+    await rig.run()
+    assert await rig.poll() == ["Milestone in CUDA: lab/attn"]
+    assert "Passed 1k stars, with +150 in the last 30 days." in rig.last(OTHER)
+    assert await rig.poll(gains={"lab/attn": -10}) + await rig.poll(gains={"lab/attn": 10}) == []
+
+
+@pytest.mark.parametrize(
+    ("change", "title", "words"),
+    [
+        ({"archived": True}, "Archived", "will get no more fixes"),
+        ({"license": "AGPL-3.0"}, "Licence changed", "from MIT to AGPL-3.0"),
+        ({"license": "NONE"}, "Licence changed", "from MIT to none."),
+        ({"license": None, "archived": None}, None, None),
+    ],
+)
+async def test_a_changed_fact_is_a_risk_once_and_an_unknown_one_is_not(rig, change, title, words):
+    await rig.add("lab/attn", license="MIT", archived=False)
+    await rig.follow()
+    await rig.run()
+    rig.facts["lab/attn"] |= change
+    assert await rig.days(2) == ([f"{title}: lab/attn"] if title else [])
+    assert not title or words in rig.last()
+
+
+async def test_a_hundred_and_eighty_days_without_a_person_is_a_risk_whatever_bots_do(rig):
+    today = rig.clock.now().date()
+    await rig.add("lab/idle", last_human_commit=today - timedelta(178), last_commit=today)
+    await rig.add("lab/long-dead", last_human_commit=today - timedelta(400))
+    await rig.follow()
+    assert await rig.run() + await rig.poll() == []
+    assert await rig.days(3) == ["Gone quiet: lab/idle"]
+    assert "No commit by a person for 180 days, since 27 Mar 2026." in rig.last()
+
+
+async def test_a_repo_that_is_confirmed_gone_is_a_risk_once(rig):
+    repo_id = await rig.add("lab/attn")
+    await rig.follow()
+    await rig.run()
+    for expected in (["Gone: lab/attn"], []):
+        async with rig.ctx.db.transaction() as tx:
+            await repos.mark_gone(tx, repo_id, rig.clock.now())
+            await repos.touch(tx, [repo_id])
+        assert await rig.run() == expected
+
+
+@pytest.mark.parametrize(
+    ("later", "unknown", "days"),
+    [
+        ([55] * 30, 0, [15]),
+        ([56] * 30, 0, []),
+        ([55] * 13 + [65] + [55] * 13, 0, []),
+        ([40] * 30, 0.2, []),
+    ],
+    ids=["fell", "by fourteen points", "recovered for a day", "because less is known"],
+)
+def test_durability_must_stay_fifteen_points_down_for_two_weeks(clock, later, unknown, days):
+    memory, raised = Memory(), []
+    for number, score in enumerate([70, *later]):
+        scores = SimpleNamespace(
+            durability=SimpleNamespace(score=score, unknown_share=unknown if number else 0, reason=""),
+            gains=SimpleNamespace(stars=None),
+            momentum=SimpleNamespace(score=None),
+            breakout=None,
+        )
+        found = judge(memory, Look(1, "lab/attn", clock.now().date() + timedelta(number), Facts(), scores))
+        raised += [(number, each.reason) for each in found]
+    assert raised == [(n, "down from 70 on 21 Sep to 55, and it has stayed low for two weeks") for n in days]

@@ -1,0 +1,130 @@
+"""What we have only just learnt did not just happen."""
+
+from datetime import timedelta
+
+import pytest
+
+from bot.actions.importing import import_files
+from bot.jobs import score
+from bot.jobs.alerts import live, score_and_alert
+from bot.observations import Release
+from bot.store import history, outbox
+from tests.alerting import OTHER
+from tests.builders import observe, seen
+
+
+@pytest.fixture
+async def settled(rig):
+    """An index that has run for two days, with a channel that takes every kind."""
+    for number in range(6):
+        await rig.add(f"lab/old{number}", 3 + number, stars=600, license="MIT", archived=False)
+    await rig.follow(kinds="all")
+    assert await rig.run() + await rig.days(2) == []
+
+
+async def backfill(rig, name, daily, days=30):
+    today = rig.clock.now().date()
+    async with rig.ctx.db.transaction() as tx:
+        await history.save_given(tx, rig.ids[name], {today - timedelta(n): daily for n in range(1, days)})
+
+
+async def test_a_first_poll_and_its_backfill_say_nothing(rig, settled):
+    now = rig.clock.now()
+    releases = tuple(Release(n, f"v{n}.0.0", published_at=now - timedelta(hours=20 - n)) for n in range(9))
+    long_ago = now.date() - timedelta(185)
+    await rig.add("big/busy", 400, stars=50_001, days=0, releases=releases, last_human_commit=long_ago)
+    await rig.add("big/archived", days=0, archived=True, license="NONE")
+    assert await rig.run() == []
+    await backfill(rig, "big/busy", 400)
+    assert await rig.run() + await rig.poll(1) + await rig.days(2) == []
+
+
+@pytest.mark.parametrize("backfilled", [True, False])
+async def test_young_repos_of_the_first_fill_are_no_newcomers_when_their_week_becomes_known(rig, backfilled):
+    await rig.follow(kinds="newcomer")
+    for name in ("new/a", "new/b"):
+        await rig.add(name, 10, stars=400, days=0, created=rig.clock.now().date() - timedelta(40))
+    await rig.run()
+    await rig.days(2)
+    if backfilled:
+        await backfill(rig, "new/a", 10)
+    assert await rig.days(7) == []
+
+
+async def test_an_import_says_nothing_now_or_at_the_next_poll(rig, settled, tmp_path):
+    today = rig.clock.now().date()
+    rows = [f"lab/old0,{today},,AGPL-3.0,true,"]
+    rows += [
+        f"lab/imported,{today - timedelta(n)},{300 - n if n else 9000},,,CUDA kernels" for n in range(30)
+    ]
+    (file := tmp_path / "rows.csv").write_text(
+        "\n".join(["repo,date,stars,license,archived,description", *rows])
+    )
+    await import_files(rig.ctx, [file])
+    assert await rig.run() + await rig.poll(1) + await rig.poll() == []
+
+
+async def test_a_new_subscription_starts_from_now(rig, settled):
+    for facts in rig.facts.values():
+        facts["github_topics"] = ("tiles",)
+    assert len(await rig.poll(gains={"lab/old5": 300})) == 1
+    for target in ("cuda", "all", "tiles", "lab/old5"):
+        await rig.follow(target, OTHER, kinds="all")
+    assert await rig.run() + await rig.poll(1) + await rig.poll() == []
+
+
+async def test_a_scope_that_nobody_follows_forgets_its_top_five(rig, settled):
+    for facts in rig.facts.values():
+        facts["github_topics"] = ("tiles",)
+    await rig.poll(1)
+    await rig.follow("tiles", OTHER)
+    await rig.poll(1)
+    kept = []
+    for statement in ("SELECT 1", "DELETE FROM subscriptions"):
+        async with rig.ctx.db.transaction() as tx:
+            await tx.run(statement)
+            await outbox.prune(tx, rig.clock.now())
+        kept.append(await rig.ctx.db.value("SELECT count(*) FROM top_five WHERE topic = 'github:tiles'"))
+    assert kept == [5, 0]
+
+
+@pytest.mark.parametrize("new_model", [True, False])
+async def test_a_new_model_reorders_the_top_five_in_silence(rig, settled, monkeypatch, new_model):
+    async with rig.ctx.db.transaction() as tx:  # The ranking before had the fastest repo nowhere.
+        await tx.run("DELETE FROM top_five WHERE repo_id = ?", (rig.ids["lab/old5"],))
+    if new_model:
+        monkeypatch.setattr(score, "MODEL_VERSION", "next")
+    posts = await rig.run() + await rig.days(2)
+    assert posts == ([] if new_model else ["Climber in CUDA: lab/old5"])
+
+
+async def test_a_crash_before_the_outbox_loses_no_alert_and_repeats_none(rig, settled, monkeypatch):
+    async def crash(*_):
+        raise OSError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(outbox, "add_alerts", crash)
+        with pytest.raises(OSError):
+            await rig.poll(gains={"lab/old5": 300})
+    assert await rig.rows("events") == 0
+    assert await rig.run() + await rig.run() == ["Breakout in CUDA: lab/old5"]
+
+
+async def test_a_poll_that_a_command_scored_first_is_still_judged(rig, settled):
+    rig.clock.advance(hours=1)
+    await observe(rig.ctx, seen("lab/old5", rig.clock.now(), 1000 - 1))
+    await score.score_changed(rig.ctx)
+    assert await rig.run() == ["Breakout in CUDA: lab/old5"]
+
+
+async def test_a_pass_scores_and_ranks_only_what_was_polled(rig, settled, monkeypatch):
+    ranked, real = [], live.rankings.leader_ids
+    monkeypatch.setattr(
+        live.rankings,
+        "leader_ids",
+        lambda db, board, n: ranked.append(board.scope.text) or real(db, board, n),
+    )
+    assert (await score_and_alert(rig.ctx), ranked) == (0, [])
+    await observe(rig.ctx, seen("lab/old0", rig.clock.now() + timedelta(minutes=1), 607))
+    assert await score_and_alert(rig.ctx) == 1
+    assert "cuda" in ranked and "rag" not in ranked

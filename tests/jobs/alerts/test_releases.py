@@ -1,0 +1,145 @@
+from datetime import timedelta
+
+import pytest
+
+from bot.jobs.alerts.releases import is_notable, is_stable
+from bot.observations import Release
+from tests.alerting import CHANNEL, OTHER
+
+REPO = "lab/attn"
+
+
+@pytest.fixture
+async def publish(rig):
+    """A watched repo with one old release. Each call is an hour, and a poll that shows these releases too."""
+    shown = {1: Release(1, "v1.0.0", published_at=rig.clock.now() - timedelta(200))}
+    await rig.add(REPO, releases=tuple(shown.values()))
+    await rig.follow(REPO)
+    assert await rig.run() == []
+
+    async def publish(*releases, hours=1):
+        for each in releases:
+            if isinstance(each, str):
+                each = Release(max(shown) + 1, each, published_at=rig.clock.now() + timedelta(minutes=1))
+            shown[each.github_id] = each
+        rig.facts[REPO]["releases"] = tuple(shown.values())
+        return await rig.poll(hours)
+
+    return publish
+
+
+async def test_three_between_two_polls_share_one_message(rig, publish):
+    assert await publish("v1.0.1", "v1.0.2", "v1.1.0") == [f"3 releases: {REPO}"]
+    assert "v1.1.0\nv1.0.2\nv1.0.1" in rig.last()
+    assert await publish() == []
+
+
+async def test_a_candidate_edited_into_a_stable_release_is_announced_once_and_then(rig, publish):
+    at = rig.clock.now()
+    assert await publish(Release(2, "2.0-rc1", published_at=at, prerelease=True)) == []
+    assert await publish(Release(2, "2.0", published_at=at)) == [f"Release: {REPO} 2.0"]
+    assert await publish(Release(2, "v2.0", published_at=at)) == []
+
+
+async def test_a_release_for_each_commit_gives_a_watcher_one_post_a_day_and_a_topic_none(rig, publish):
+    await rig.follow("cuda", OTHER)
+    for number in range(16):
+        await publish(f"b{4101 + number}", hours=3)
+    assert rig.sender.titles(CHANNEL) == [f"Release: {REPO} b4101", f"8 releases: {REPO}"]
+    assert rig.sender.titles(OTHER) == []
+
+
+async def test_a_rolling_prerelease_is_announced_once_to_those_who_asked(rig, publish):
+    await rig.follow(REPO, OTHER, prereleases=True)
+    for _ in range(4):
+        await publish("latest", hours=24)
+    assert rig.sender.titles() == rig.sender.titles(OTHER) == [f"Prerelease: {REPO} latest"]
+
+
+async def test_three_hundred_old_releases_make_at_most_one_message(rig, publish):
+    posts = []
+    for start in (0, 100, 200):
+        now = rig.clock.now()
+        posts += await publish(*(Release(9 + n, f"v0.{n}.0", None, now) for n in range(start, start + 100)))
+    assert posts == [f"100 releases: {REPO}"]
+    assert await publish("v1.1.0") == [f"Release: {REPO} v1.1.0"]
+
+
+async def test_a_draft_that_is_published_after_newer_patches_is_announced(rig, publish):
+    await publish(Release(8, "v1.1.1", None, rig.clock.now()), Release(9, "v1.1.2", None, rig.clock.now()))
+    draft = Release(3, "v1.1.0", published_at=rig.clock.now() - timedelta(120))
+    assert await publish(draft) == [f"Release: {REPO} v1.1.0"]
+
+
+async def test_an_old_release_that_comes_into_view_is_no_news(rig, publish):
+    assert await publish(Release(7, "v0.9.0", published_at=rig.clock.now() - timedelta(300))) == []
+
+
+async def test_missing_fields_and_late_notes_give_one_alert(rig, publish):
+    assert await publish(Release(2, "v1.1.0")) == [f"Release: {REPO} v1.1.0"]
+    assert "See it on GitHub" in rig.last()
+    assert await publish(Release(2, "v1.1.0", "Faster", rig.clock.now(), notes="Much faster.")) == []
+
+
+async def test_huge_notes_give_an_excerpt_and_a_link(rig, publish):
+    notes = '<img src="https://example.com/a.png">\n\n![b](b.png)\n\n' + "The kernels are faster. " * 5000
+    await publish(Release(2, "v1.1.0", published_at=rig.clock.now(), notes=notes))
+    text = rig.last()
+    assert "\nThe kernels are faster." in text and "png" not in text and len(text) < 600
+    assert rig.sender.posts()[-1].card.url == f"https://github.com/{REPO}/releases/tag/v1.1.0"
+
+
+async def test_a_topic_gets_major_and_minor_versions_and_globs_choose_among_tags(rig, publish):
+    await rig.follow("cuda", OTHER)
+    await rig.follow(REPO, 30, tags="SDK-v*")
+    await rig.follow(REPO, 40, tags="!docs-* !*.1")
+    await publish("docs-v9.0.0", "sdk-v1.2.1")
+    assert [rig.sender.titles(each) for each in (CHANNEL, OTHER, 30, 40)] == [
+        [f"2 releases: {REPO}"],
+        [f"Release in CUDA: {REPO} docs-v9.0.0"],
+        [f"Release: {REPO} sdk-v1.2.1"],
+        [],
+    ]
+
+
+async def test_a_fourth_release_in_a_day_waits_and_is_not_lost(rig, publish):
+    assert [len(await publish(f"v1.0.{n}")) for n in range(1, 6)] == [1, 1, 1, 0, 0]
+    assert await publish(hours=21) == [f"2 releases: {REPO}"]
+
+
+async def test_the_first_release_ever_is_announced(rig):
+    await rig.add(REPO, releases=())
+    await rig.follow(REPO)
+    await rig.run()
+    rig.facts[REPO]["releases"] = (Release(1, "v0.1.0", published_at=rig.clock.now() + timedelta(hours=1)),)
+    assert await rig.poll(72) == [f"Release: {REPO} v0.1.0"]
+
+
+async def test_a_breakout_names_the_release_before_it(rig, publish):
+    await publish("v1.1.0")
+    await rig.poll(gains={REPO: 200})
+    assert "its usual 5. v1.1.0 came out yesterday." in rig.last()
+
+
+@pytest.mark.parametrize(
+    ("tag", "stable", "notable"),
+    [
+        ("v1.4.0", True, True),
+        ("2.0", True, True),
+        ("v3", True, True),
+        ("sdk-v1.2.0", True, True),
+        ("pytest-next==1.2.0", True, True),
+        ("v1.4.0+cu128", True, True),
+        ("v1.4.1", True, False),
+        ("1.4.0.post1", True, False),
+        ("b4101", True, False),
+        ("v1.4.0-nightly.20260902", False, True),
+        ("2.0.0rc1", False, True),
+        ("2.0.0b2", False, True),
+        ("0.5.1.dev3", False, False),
+        ("nightly-2026.09.02", False, False),
+        ("latest", False, False),
+    ],
+)
+def test_what_a_tag_says(tag, stable, notable):
+    assert (is_stable(Release(1, tag)), is_notable(tag)) == (stable, notable)

@@ -1,0 +1,189 @@
+"""Who hears of an event: filters, caps, pings, mutes and overlaps."""
+
+import pytest
+
+from bot.actions.mute import mute, unmute
+from bot.actions.past import posts
+from bot.actions.schedule import schedule_digest
+from bot.actions.subscribe import subscribe
+from bot.errors import InputError, NotFoundError
+from bot.jobs.alerts import routing
+from bot.jobs.score import score_changed
+from bot.store import events, subscriptions
+from bot.store.events import Kind
+from bot.store.rankings import ALL
+from tests.alerting import CHANNEL, GUILD, OTHER
+from tests.builders import CUDA, observe, seen
+
+
+async def one_by_one(rig, count, prefix="r", kind=Kind.BREAKOUT, **details):
+    titles = []
+    for number in range(count):
+        await rig.happen(f"lab/{prefix}{number}", kind, **details)
+        titles += await rig.deliver()
+    return titles
+
+
+async def test_a_topic_gets_five_posts_a_day_and_the_rest_in_one_summary(rig):
+    await rig.follow()
+    assert len(await one_by_one(rig, 8)) == 5
+    assert await one_by_one(rig, 1, "risky", Kind.RISK) == ["Risk: lab/risky0"]
+    assert await rig.run() == []
+    rig.clock.advance(hours=12)
+    assert await rig.run() == ["Also in CUDA, 21 Sep"]
+    assert rig.last().splitlines()[1:] == [
+        *(f"Breakout: lab/r{number} · +90 stars on 21 Sep" for number in (5, 6, 7)),
+        "3 alerts did not fit this channel's cap of 5 posts a day.",
+    ]
+    assert len(await one_by_one(rig, 5, "next")) == 4
+
+
+async def test_a_summary_that_is_still_to_come_keeps_its_place_under_the_cap(rig):
+    await rig.follow(daily_cap=2)
+    await one_by_one(rig, 3)
+    rig.clock.advance(hours=12)
+    assert len(await one_by_one(rig, 2, "next") + await rig.run()) == 2
+
+
+async def test_a_daily_digest_takes_the_place_of_the_summary(rig):
+    await rig.follow(daily_cap=1)
+    await schedule_digest(rig.ctx, "cuda", GUILD, CHANNEL)
+    await one_by_one(rig, 3)
+    rig.clock.advance(hours=21)
+    assert await rig.run() == ["CUDA digest · 22 Sep"]
+    assert "lab/r2" in rig.last()
+
+
+async def test_what_a_digest_leaves_out_still_gets_a_summary(rig):
+    await rig.follow(daily_cap=1, prereleases=True)
+    await schedule_digest(rig.ctx, "cuda", GUILD, CHANNEL)
+    await one_by_one(rig, 2, kind=Kind.RELEASE, tags=["rc-2.0"])
+    rig.clock.advance(hours=12)
+    assert await rig.run() == ["Also in CUDA, 21 Sep"]
+
+
+async def test_a_watchlist_has_no_cap_and_is_its_servers_own(rig):
+    await rig.follow("watchlist")
+    await subscribe(rig.ctx, None, "watchlist", GUILD + 1, OTHER)
+    for number in range(7):
+        await rig.add(f"lab/r{number}", days=0)
+    await rig.watch(*rig.ids)
+    assert len(await one_by_one(rig, 8, kind=Kind.RELEASE, tags=["v1.0.1"])) == 7
+    assert rig.sender.titles(OTHER) == []
+    assert rig.last().endswith("This channel follows the server's watchlist.")
+
+
+async def test_releases_and_risks_reach_a_topic_only_from_its_hundred_leaders(rig):
+    now = rig.clock.now()
+    await observe(rig.ctx, *(seen(f"top/r{n}", now, 1000 + n, description=CUDA) for n in range(100)))
+    await score_changed(rig.ctx)
+    await rig.follow()
+    for name, stars in (("lab/hundredth", 1000), ("lab/next", 999)):
+        await rig.happen(name, Kind.RISK, stars=stars, momentum=None)
+        await rig.happen(name, Kind.RELEASE, tags=["v2.0"], stars=stars, momentum=None)
+    await rig.happen("lab/next", stars=999, momentum=None)
+    assert await rig.deliver() == [
+        "Risk: lab/hundredth",
+        "Release in CUDA: lab/hundredth v2.0",
+        "Breakout in CUDA: lab/next",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "figures", "posted"),
+    [
+        (Kind.BREAKOUT, {"stars": 100, "durability": 59.6}, True),
+        (Kind.BREAKOUT, {"stars": 99, "durability": 90}, False),
+        (Kind.BREAKOUT, {"stars": 100, "durability": 59}, False),
+        (Kind.BREAKOUT, {"stars": None, "durability": 90}, False),
+        (Kind.BREAKOUT, {"durability": None}, False),
+        (Kind.RISK, {"durability": 0}, True),
+        (Kind.NEWCOMER, {"durability": 90}, False),
+    ],
+)
+async def test_filters(rig, kind, figures, posted):
+    await rig.follow(kinds="breakouts and risks", min_stars=100, min_durability=60)
+    assert len(await one_by_one(rig, 1, kind=kind, **figures)) == posted
+
+
+async def test_overlapping_subscriptions_give_one_post_under_the_closest(rig):
+    await rig.add("lab/r0", days=0)
+    await rig.watch("lab/r0")
+    for target in ("all", "cuda", "lab/r0", "watchlist"):
+        await rig.follow(target, role_id=7 if target == "cuda" else None)
+    assert await one_by_one(rig, 1) == ["Breakout: lab/r0"]
+    assert rig.last().endswith("This channel follows this repo.")
+    assert rig.sender.posts()[0].role_id == 7
+
+
+async def test_a_rise_is_one_story_for_a_week_and_a_climb_one_for_thirty_days(rig):
+    await rig.add("lab/r0", days=0)
+    await rig.follow("lab/r0")
+    await one_by_one(rig, 1)
+    heard = []
+    for days, topic in ((6, "cuda"), (1, "gpu"), (29, "kernels"), (1, "all")):
+        rig.clock.advance(days=days)
+        heard.append(len(await one_by_one(rig, 1, kind=Kind.CLIMBER, topic=topic)))
+    assert heard == [0, 1, 0, 1]
+
+
+async def test_a_role_is_pinged_once_a_day_across_channels(rig):
+    await rig.follow(role_id=7)
+    await rig.follow("all", OTHER, role_id=7)
+    pings = []
+    for hours in (0, 23, 1):
+        rig.clock.advance(hours=hours)
+        await one_by_one(rig, 1)
+        pings.append([post.role_id for post in rig.sender.posts()[-2:]].count(7))
+    assert pings == [1, 0, 1]
+
+
+async def test_a_mute_silences_one_repo_in_one_channel_until_it_ends(rig):
+    await rig.follow()
+    await rig.follow(channel=OTHER)
+    await rig.happen("lab/r0")
+    await mute(rig.ctx, "lab/r0", GUILD, CHANNEL, days=2)
+    await one_by_one(rig, 2, kind=Kind.RISK)
+    assert rig.sender.titles(CHANNEL) == ["Risk: lab/r1"]
+    assert len(rig.sender.titles(OTHER)) == 3
+    rig.clock.advance(days=2)
+    assert len(await one_by_one(rig, 1)) == 2
+
+
+async def test_an_alerts_button_mutes_until_undone(rig):
+    await rig.follow()
+    await one_by_one(rig, 1)
+    post = rig.sender.posts()[0]
+    _, repo_id, key = post.card.buttons[-1].action.split(":")
+    assert key == post.key and len(key) <= 25
+    await mute(rig.ctx, int(repo_id), GUILD, CHANNEL)
+    rig.clock.advance(days=400)
+    assert await one_by_one(rig, 1) == []
+    with pytest.raises(NotFoundError, match="not muted in this channel"):
+        await unmute(rig.ctx, "lab/r0", GUILD, OTHER)
+    with pytest.raises(InputError, match="from 1 to"):
+        await mute(rig.ctx, "lab/r0", GUILD, CHANNEL, days=0)
+    await unmute(rig.ctx, "R0", GUILD, CHANNEL)
+    assert len(await one_by_one(rig, 1)) == 1
+
+
+async def test_many_channels_are_routed_in_slices_that_split_none(rig, monkeypatch):
+    monkeypatch.setattr(routing, "_CHANNELS_AT_ONCE", 2)
+    for target in ("cuda", "all"):
+        for channel in range(1, 6):
+            await rig.follow(target, channel)
+    await one_by_one(rig, 1)
+    assert sorted(post.channel_id for post in rig.sender.posts()) == [1, 2, 3, 4, 5]
+
+
+async def test_the_preview_counts_as_routing_does(rig):
+    await rig.follow(daily_cap=2)
+    for day, count in enumerate((1, 4, 2, 0, 2, 0)):
+        await rig.run()
+        await one_by_one(rig, count, f"d{day}-")
+        await one_by_one(rig, count, f"d{day}-", Kind.NEWCOMER)
+        await one_by_one(rig, day % 2, f"d{day}-", Kind.RISK)
+        rig.clock.advance(days=1)
+    (subscription,) = await subscriptions.of_guild(rig.ctx.db, GUILD)
+    raised = [each for _, each in await events.after(rig.ctx.db, 0, ALL, None, None)]
+    assert sorted(day for day, _ in posts(subscription, raised)) == [at.date() for _, at in rig.sender.shown]
