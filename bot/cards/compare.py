@@ -42,10 +42,13 @@ def compare_card(profiles: Sequence[Profile]) -> Card:
     )
     day = max(each.day for each in profiles)
     names = short_names([each.name for each in profiles])
+    cut = [name if len(name) <= _NAME_WIDTH else f"{name[:7]}…{name[-7:]}" for name in names]
+    # Names that differ only in the middle stay whole.
+    cut = cut if len(set(cut)) == len(cut) else names
     sections = (
-        Section(tuple(_score_table(profiles, names))),
         Section(verdict),
-        *(Section(_column(each), each.name, inline=True) for each in profiles),
+        Section(tuple(_score_table(profiles, cut))),
+        *(Section(_column(each), name, inline=True) for each, name in zip(profiles, cut, strict=True)),
         *_caveats(profiles, names),
     )
     options = tuple(Option(words.shorten(each.name, 100), str(each.id)) for each in profiles)
@@ -59,12 +62,11 @@ def compare_card(profiles: Sequence[Profile]) -> Card:
 
 
 def _score_table(profiles: Sequence[Profile], names: Sequence[str]) -> Iterator[Line]:
-    """In fixed-width type and narrow enough for a phone, which stacks the columns that follow."""
-    cut = [name if len(name) <= _NAME_WIDTH else f"{name[:7]}…{name[-7:]}" for name in names]
+    """In fixed-width type and narrow enough for a phone."""
     rows = [("repo", "momentum", "durability")]
     rows += [
         (name, words.score(_momentum(each)), words.score(_durability(each)))
-        for name, each in zip(cut, profiles, strict=True)
+        for name, each in zip(names, profiles, strict=True)
     ]
     width = max(len(name) for name, _, _ in rows)
     return (line(code(f"{name:<{width}} {now:>8} {later:>10}")) for name, now, later in rows)

@@ -139,7 +139,7 @@ class StarwatchClient(discord.AutoShardedClient):
                 await state.put(tx, "discord_bot", known)
         if known["usual_from"] and now < datetime.fromisoformat(known["usual_from"]):
             log.warning(
-                "DISCORD_TOKEN is now another bot's. Servers that it has not joined keep their data until %s.",
+                "DISCORD_TOKEN is now another bot's. Servers it has not joined keep their data until %s.",
                 known["usual_from"][:10],
             )
             return False

@@ -1,11 +1,13 @@
 """A card's words as one embed that is within every limit of Discord's."""
 
 from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 import discord
 
-from bot.cards.card import Card, Section, bold
+from bot.cards.card import Card, Section, Span, bold, code, line
 from bot.cards.words import shorten
 from bot.chat.markup import heading, markdown, safe_url
 
@@ -24,11 +26,11 @@ _COLOURS = {"neutral": 0x5865F2, "good": 0x2EA043, "warning": 0xE69F00, "bad": 0
 
 @dataclass
 class _Body:
-    """Sections flow into the description, and into fields once one is inline or the description is full."""
+    """Sections flow into the description, and into fields once that is full."""
 
     room: int
     description: str = ""
-    fields: list[tuple[str, str, bool]] = field(default_factory=list)
+    fields: list[tuple[str, str]] = field(default_factory=list)
     _tight: bool = False
 
     def add(self, section: Section) -> bool:
@@ -36,10 +38,10 @@ class _Body:
         return self._describe(section) or self._add_fields(section)
 
     def _describe(self, section: Section) -> bool:
-        if self.fields or section.inline:
+        if self.fields:
             return False
         lines = [(bold(section.heading),), *section.lines] if section.heading else section.lines
-        text = "\n".join(markdown(line, DESCRIPTION) for line in lines).strip()
+        text = "\n".join(markdown(each, DESCRIPTION) for each in lines).strip()
         # A run of one-line sections is a list; anything taller needs air round it.
         tight = "\n" not in text
         if self.description and text:
@@ -53,18 +55,15 @@ class _Body:
 
     def _add_fields(self, section: Section) -> bool:
         values = [""]
-        for line in section.lines:
-            text = markdown(line, FIELD)
+        for each in section.lines:
+            text = markdown(each, FIELD)
             if values[-1] and len(values[-1]) + 1 + len(text) > FIELD:
                 values.append(text)
             else:
                 values[-1] += "\n" + text if values[-1] else text
         names = [heading(section.heading or "", TITLE), *[""] * (len(values) - 1)]
-        added = [
-            (name or _BLANK, value.strip() or _BLANK, section.inline)
-            for name, value in zip(names, values, strict=True)
-        ]
-        size = sum(len(name) + len(value) for name, value, _ in added)
+        added = [(name or _BLANK, value.strip() or _BLANK) for name, value in zip(names, values, strict=True)]
+        size = sum(len(name) + len(value) for name, value in added)
         if size > self.room or len(self.fields) + len(added) > FIELDS:
             return False
         self.fields += added
@@ -76,7 +75,7 @@ def build_embed(card: Card) -> discord.Embed:
     title = heading(card.title, TITLE)
     footer = shorten(card.footer or "", FOOTER)
     body = _Body(TOTAL - len(title) - len(footer) - len(f" · {_SHORTENED}"))
-    for index, section in enumerate(card.sections):
+    for index, section in enumerate(_stacked(card.sections)):
         if not body.add(section):
             if index == 0:
                 _add_the_start(body, section)
@@ -88,9 +87,26 @@ def build_embed(card: Card) -> discord.Embed:
         description=body.description or (None if title else _BLANK),
         colour=_COLOURS[card.tone],
     )
-    for name, value, inline in body.fields:
-        embed.add_field(name=name, value=value, inline=inline)
+    for name, value in body.fields:
+        embed.add_field(name=name, value=value, inline=False)
     return embed.set_footer(text=footer) if footer else embed
+
+
+def _stacked(sections: Sequence[Section]) -> Iterator[Section]:
+    """A table's columns become a block for each label. Side by side, a column fits two words a line."""
+    for inline, group in groupby(sections, lambda section: section.inline):
+        run = list(group)
+        labels = [each[0].text for each in run[0].lines if each and isinstance(each[0], Span)]
+        starts = {tuple(each[:1] for each in section.lines) for section in run}
+        if not (inline and len(starts) == 1 and len(labels) == len(run[0].lines)):
+            yield from run
+            continue
+        width = max(len(section.heading or "") for section in run)
+        for number, label in enumerate(labels):
+            rows = (
+                line(code(f"{each.heading or '':<{width}}"), " ", *each.lines[number][1:]) for each in run
+            )
+            yield Section(tuple(rows), label.rstrip(": "))
 
 
 def _add_the_start(body: _Body, section: Section) -> None:

@@ -38,5 +38,7 @@ async def render(card: Card, painter: Painter) -> Message:
         else:
             alt = shorten(card.chart.alt, ALT_TEXT) or None
             files.append(discord.File(io.BytesIO(picture), CHART_FILE, description=alt))
-            embed.set_image(url=f"attachment://{CHART_FILE}")
+            # A file that the embed does not name is shown above it, where a long table cannot bury it.
+            if not any(section.inline for section in card.sections):
+                embed.set_image(url=f"attachment://{CHART_FILE}")
     return Message(embed, build_view(card), files)

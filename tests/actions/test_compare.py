@@ -51,6 +51,14 @@ async def test_equals_have_no_winner_and_namesakes_keep_their_owners(ctx):
     assert "Most" not in text_of(card)
 
 
+async def test_long_names_are_cut_only_while_they_stay_apart(ctx):
+    for name in ("a/awesome-cuda-kernels", "a/awesome-rocm-kernels", "a/tool"):
+        await add_repo(ctx, name, [5] * 7)
+    for other, expected in (("tool", "awesome…kernels"), ("awesome-rocm-kernels", "awesome-cuda-kernels")):
+        card = await compare(ctx, None, ["awesome-cuda-kernels", other], 1)
+        assert next(each.heading for each in card.sections if each.inline) == expected
+
+
 async def test_it_takes_two_to_five_different_repos(ctx):
     await add_repo(ctx, "a/tool", [])
     for names, advice in (

@@ -20,6 +20,7 @@ from bot.cards.card import (
     line,
     repo_link,
 )
+from bot.cards.charts import Painter
 from bot.cards.words import plain
 from bot.chat.controls import build_view
 from bot.chat.embed import build_embed
@@ -145,11 +146,18 @@ def test_one_huge_section_keeps_its_start():
     assert 5800 < len(embed) <= 6000
 
 
-def test_inline_sections_and_all_after_them_are_fields_in_order():
-    sections = (Section((line("a"),)), Section((line("b"),), "B", inline=True), Section((line("c"),), "C"))
-    embed = build_embed(Card("T", sections))
-    assert embed.description == "a"
-    assert [(f.name, f.value, f.inline) for f in embed.fields] == [("B", "b", True), ("C", "c", False)]
+async def test_a_table_reads_label_by_label_under_its_chart(plain_charts):
+    columns = tuple(
+        Section((line("Stars: ", stars), line("Licence: ", license)), name, inline=True)
+        for name, stars, license in (("vllm", "88k", "MIT"), ("ds", "9", "none"))
+    )
+    chart = Chart("c", "alt", ())
+    table = await render(Card("T", columns, chart=chart), Painter())
+    assert (
+        table.embed.description == "**Stars**\n`vllm` 88k\n`ds  ` 9\n\n**Licence**\n`vllm` MIT\n`ds  ` none"
+    )
+    assert (table.embed.image.url, table.files[0].description) == (None, "alt")
+    assert (await render(Card("T", chart=chart), Painter())).embed.image.url == "attachment://chart.png"
 
 
 async def test_a_chart_that_cannot_be_drawn_costs_only_the_chart(caplog):
