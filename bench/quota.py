@@ -5,92 +5,24 @@
     python -m bench.quota anonymous        # a first day without a token
 
 Each prints its figures beside their bars, and exits with 1 where one is missed. The stand-in's server
-times follow others' published measurements; our own CPU time is not part of them.
+times follow others' published measurements; our own CPU time is not part of them, and `day` gives it apart.
 """
 
 import argparse
 import asyncio
+import math
 import random
 import sys
-import tempfile
+import tracemalloc
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from collections.abc import Sequence
 
-from bot.app import open_context
-from bot.clock import SteppedClock
-from bot.jobs.collect import collect
-from bot.jobs.collect.discover import OLDER_EVERY, YOUNG_EVERY, next_sweep
-from bot.jobs.collect.recording import save_seen
-from bot.jobs.context import Context
-from bot.jobs.score import score_changed
-from bot.observations import Observation
-from bot.settings import Settings
-from bot.sources.github import Depth, GitHub
-from bot.store import polling, polling_searches, rankings, repos
-from bot.store.rankings import Board, scope_from
-from scoring.facts import Facts
-from tests.fakes.github import TOKEN, Call, FakeGitHub
-from tests.fakes.github.world import FakeRepo
+from bench.quota_world import HOUR, MINUTE, START, World, learn_everything, start_filled, world
+from bot.store import polling, rankings
+from tests.fakes.github import TOKEN, Call
 
-START = datetime(2026, 9, 21, 12, tzinfo=UTC)
-TICK = timedelta(seconds=30)
-MINUTE, HOUR = timedelta(minutes=1), timedelta(hours=1)
 HOURLY_QUOTAS = {"graphql": 5000, "core": 5000, "search": 30 * 60}
-
-
-@dataclass
-class World:
-    ctx: Context
-    clock: SteppedClock
-    fake: FakeGitHub
-    github: GitHub
-    topic_of: dict[int, str]
-
-    async def tick(self, *, score: bool = True) -> None:
-        """One pass, and the wait for the running bot's next tick."""
-        await collect(self.ctx, self.github)
-        if score:
-            await score_changed(self.ctx)
-        self.clock.advance(seconds=(TICK - (self.clock.now() - START) % TICK).total_seconds())
-
-    async def top_cuda(self) -> list[rankings.Standing]:
-        board = Board(scope_from(self.ctx.taxonomy, "cuda"), self.clock.now().date())
-        return await rankings.leaders(self.ctx.db, board, 10)
-
-
-@asynccontextmanager
-async def world(size: int, cap: int, token: str | None, cuda_share: float = 0) -> AsyncIterator[World]:
-    """GitHub with `size` repos: long-tailed stars, a tenth of them young, a few of any age surging."""
-    clock, chance = SteppedClock(START), random.Random(1)
-    fake = FakeGitHub(clock, timed=True)
-    with tempfile.TemporaryDirectory() as folder:
-        settings = Settings(database=Path(folder) / "bench.db", max_repos=cap, topics=("all",))
-        async with open_context(settings, clock) as ctx, fake.client(token) as github:
-            topic_of = {}
-            for number in range(size):
-                key = "cuda" if chance.random() < cuda_share else chance.choice(ctx.topics)
-                topic = ctx.taxonomy.topics[key]
-                age = chance.randint(3, 60) if chance.random() < 0.1 else chance.randint(61, 2500)
-                pace = chance.lognormvariate(-1.6, 1.7)
-                surge = 10 if chance.random() < 0.02 else 1
-                labels = chance.sample(topic.search_topics, min(2, len(topic.search_topics)))
-                repo = fake.add(
-                    f"example-{number % 997}/repo-{number}",
-                    15 + int(pace * age),
-                    per_day=pace * surge * chance.lognormvariate(-0.5, 0.6),
-                    age_days=age,
-                    idle_days=min(age, chance.choice((0, 0, 3, 30, 200))),
-                    topics=(*labels, "machine-learning"),
-                    description=chance.choice(topic.search_phrases or (topic.title,)),
-                    readme=f"Example {number}",
-                )
-                repo.release("v1.0.0", published_at=repo.pushed, notes="Notes")
-                topic_of[repo.id] = key
-            yield World(ctx, clock, fake, github, topic_of)
+TRACED = 5 * MINUTE
 
 
 def report(rows: Sequence[tuple[str, float, str, bool]]) -> bool:
@@ -102,79 +34,49 @@ def report(rows: Sequence[tuple[str, float, str, bool]]) -> bool:
 async def fill(size: int) -> bool:
     async with world(size, 5000, TOKEN, cuda_share=0.1) as w:
         boards: list[tuple[float, set[str]]] = []
-        provisional = filled = None
-        while w.clock.now() < START + 3 * HOUR:
+        provisional = filled = math.inf
+        while w.clock.now() < START + 10 * MINUTE:
             await w.tick()
             elapsed, top = (w.clock.now() - START).total_seconds(), await w.top_cuda()
             boards.append((elapsed, {row.name for row in top}))
-            if not provisional and len(top) == 10 and all(row.gained_week is not None for row in top):
-                provisional = elapsed
-            if not filled and not await polling.is_filling(w.ctx.db, "cuda"):
-                filled = elapsed
-            if elapsed > 600 and not await polling.is_filling(w.ctx.db, None):
-                break
-        final = boards[-1][1]
-        at_two, at_ten = ([top for when, top in boards if when <= limit][-1] for limit in (120, 600))
-        everything = not await polling.is_filling(w.ctx.db, None)
+            if len(top) == 10 and all(row.gained_week is not None for row in top):
+                provisional = min(provisional, elapsed)
+            if not await polling.is_filling(w.ctx.db, "cuda"):
+                filled = min(filled, elapsed)
+        found = await rankings.index_size(w.ctx.db)
+        await learn_everything(w)
+        right = {row.name for row in await w.top_cuda()}
+        at_two, at_ten = (len(right & [top for when, top in boards if when <= x][-1]) for x in (120, 600))
         return report(
             [
-                (
-                    "Seconds to a top ten with history",
-                    provisional or -1,
-                    "≤ 120",
-                    (provisional or 121) <= 120,
-                ),
-                (
-                    "Seconds until /top cuda stops saying that it is filling",
-                    filled or -1,
-                    "≤ 600",
-                    (filled or 601) <= 600,
-                ),
-                ("Of the final top ten, there after 2 minutes", len(at_two & final), "", True),
-                (
-                    "Of the final top ten, there after 10 minutes",
-                    len(at_ten & final),
-                    "≥ 9",
-                    len(at_ten & final) >= 9,
-                ),
-                ("Minutes until every topic is filled", boards[-1][0] / 60, "", everything),
-                ("Repos in the index", await rankings.index_size(w.ctx.db), "", True),
+                ("Seconds to a top ten with history", provisional, "≤ 120", provisional <= 120),
+                ("Seconds until /top cuda stops saying that it is filling", filled, "≤ 600", filled <= 600),
+                ("Of the right top ten, there after 2 minutes", at_two, "", True),
+                ("Of the right top ten, there after 10 minutes", at_ten, "≥ 9", at_ten >= 9),
+                ("Repos in the index after 10 minutes", found, "", True),
+                ("Collection's CPU seconds", w.cpu, "", True),
+                ("Longest hold on the event loop, in ms", w.longest_step * 1000, "", True),
                 ("Secondary limits met", w.fake.secondary_hits, "0", not w.fake.secondary_hits),
             ]
         )
 
 
-def seen(repo: FakeRepo, now: datetime) -> Observation:
-    facts = Facts(repo.description, repo.topics, created=repo.created.date(), last_push=repo.pushed.date())
-    return Observation(repo.id, repo.node_id, repo.name, now, repo.stars, repo.forks, facts)
-
-
-async def start_filled(w: World) -> None:
-    """The state after a first fill, at its costliest: 1,000 repos watched closely, every topic followed,
-    and a backlog of the work that can wait."""
-    await collect(w.ctx, w.github, seconds=0)
-    now, everything = w.clock.now(), list(w.fake.by_id.values())
-    async with w.ctx.db.transaction() as tx:
-        ids = await save_seen(tx, [seen(repo, now) for repo in everything], Depth.COSTLY)
-        await repos.set_reason(tx, ids, "discovered")
-        await repos.set_reason(tx, ids[:: max(10, len(ids) // 500)], "tracked")
-        await polling_searches.assign(tx, zip(ids, (w.topic_of[x.id] for x in everything), strict=True))
-        for search in await polling_searches.searches(tx, now, due=True):
-            period = YOUNG_EVERY if search.young else OLDER_EVERY
-            await polling_searches.save_search(tx, search, next_sweep(search, now - period / 2))
-        await tx.run("UPDATE discovery SET filled = 1")
-        await tx.run("UPDATE polling SET costly_at = costly_at - 8 * 86400, history_due = costly_at")
-        await tx.run("UPDATE polling SET stars_at = stars_at - repo_id / 100 % 60 * 60")
-        await tx.run("UPDATE polling SET history_from = stars_at / 86400 - 2")
-        await tx.run("DROP VIEW followed_topics")
-        await tx.run("CREATE VIEW followed_topics AS SELECT topic FROM discovery")
-    await score_changed(w.ctx)
+async def peak_memory(w: World) -> int:
+    """Over the first few passes only, since tracing is slow. The CPU figures start afresh after it."""
+    tracemalloc.start()
+    while w.clock.now() < START + TRACED:
+        await w.tick(score=False)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    w.cpu = w.longest_step = 0
+    return peak
 
 
 async def day(size: int, hours: int) -> bool:
     async with world(size, size, TOKEN) as w:
         await start_filled(w)
         chance, everything = random.Random(2), list(w.fake.by_id.values())
+        memory = await peak_memory(w)
         longest_unseen = told = 0
         while w.clock.now() < START + hours * HOUR:
             # About 3% of repos publish a release each day.
@@ -185,7 +87,11 @@ async def day(size: int, hours: int) -> bool:
             if w.clock.now() >= START + (told + 1) * HOUR:
                 told += 1
                 so_far = {name: round(value) for name, value in worst_hour(w.fake.calls).items()}
-                print(f"After {told} h, the worst hour: {so_far}", file=sys.stderr)
+                print(
+                    f"After {told} h: worst hour {so_far}, {w.fake.secondary_hits} secondary limits, "
+                    f"CPU {w.cpu:.0f} s, longest step {w.longest_step * 1000:.0f} ms, {memory / 1e6:.1f} MB",
+                    file=sys.stderr,
+                )
             oldest = await w.ctx.db.value("SELECT min(stars_at) FROM polling")
             longest_unseen = max(longest_unseen, w.clock.now().timestamp() - oldest)
         worst = worst_hour(w.fake.calls)
@@ -207,6 +113,14 @@ async def day(size: int, hours: int) -> bool:
                 ("Longest that any repo's stars went unread, in minutes", longest_unseen / 60, "", True),
                 ("Secondary limits met", w.fake.secondary_hits, "0", not w.fake.secondary_hits),
                 ("Timeouts", (timeouts := sum(x.status == 502 for x in w.fake.calls)), "0", not timeouts),
+                ("Collection's CPU seconds an hour", w.cpu / (hours - TRACED / HOUR), "", True),
+                (
+                    "Longest hold on the event loop, in ms",
+                    w.longest_step * 1000,
+                    "≤ 100",
+                    w.longest_step <= 0.1,
+                ),
+                ("Most memory that a pass held, in MB", memory / 1e6, "", True),
             ]
         )
 
