@@ -7,30 +7,18 @@ from itertools import accumulate
 
 from bot.jobs.context import Context
 from bot.observations import Contributor, Observation, Release
-from bot.store import facts, history, repos
+from bot.store import channels, facts, history, repos, subscriptions, watchlist
 from bot.store.codec import day_number, seconds
 from bot.store.sql import Transaction
+from bot.store.subscriptions import Subscription
 from scoring.facts import CommitWeeks, Facts
 
 DAYS = 365
+SERVERS = 2500
 BACKFILLED_DAYS = 210
-_SYLLABLES = (
-    "ka",
-    "lo",
-    "mi",
-    "ren",
-    "tor",
-    "vex",
-    "sa",
-    "qui",
-    "dor",
-    "na",
-    "flux",
-    "pi",
-    "zen",
-    "ba",
-    "tu",
-)
+FIRST_ID = 1001
+"""The stand-in for GitHub numbers its repos from here too."""
+_SYLLABLES = ("ka", "lo", "mi", "ren", "tor", "vex", "sa", "qui", "dor", "na", "flux", "pi", "zen", "ba")
 
 
 def _word(chance: random.Random) -> str:
@@ -48,8 +36,8 @@ def _observation(ctx: Context, number: int, now: datetime, chance: random.Random
     )
     notes = " ".join(chance.choices(vocabulary, k=200))
     return Observation(
-        github_id=number + 1,
-        node_id=f"R_{number + 1}",
+        github_id=FIRST_ID + number,
+        node_id=f"R_{FIRST_ID + number}",
         name=f"example-{_word(chance)}/{_word(chance)}-{number}",
         at=now,
         facts=Facts(
@@ -127,3 +115,39 @@ async def build_index(ctx: Context, size: int) -> None:
             await repos.set_reason(tx, ids, "discovered")
             for repo_id in ids:
                 await _write_history(tx, repo_id, now, chance)
+
+
+def server_id(number: int) -> int:
+    return (10**11 + number) << 22
+
+
+def channel_ids(number: int) -> range:
+    """Four channels a server, each with one subscription."""
+    return range(server_id(number) + 100, server_id(number) + 104)
+
+
+async def add_servers(ctx: Context) -> None:
+    """Each follows two topics, one repo and a watchlist of ten."""
+    chance, ids = random.Random(SERVERS), await repos.indexed_ids(ctx.db)
+    async with ctx.db.transaction() as tx:
+        for number in range(SERVERS):
+            await watchlist.add(tx, server_id(number), chance.sample(ids, 10), ctx.clock.now())
+            topics = [*chance.sample(sorted(ctx.taxonomy.topics), 2), "watchlist", None]
+            for channel_id, topic in zip(channel_ids(number), topics, strict=True):
+                await channels.add(tx, channel_id, server_id(number))
+                repo_id = None if topic else chance.choice(ids)
+                await subscriptions.save(tx, Subscription(channel_id, topic or "", topic, repo_id))
+
+
+async def poll_again(ctx: Context) -> None:
+    """Stores one more star count for every repo, as the hourly poll does."""
+    rows = await ctx.db.all(
+        "SELECT github_id, node_id, name, stars FROM repos JOIN scores ON repo_id = id ORDER BY id"
+    )
+    for start in range(0, len(rows), 100):
+        seen = [
+            Observation(github_id, node_id, name, ctx.clock.now(), stars + github_id % 2)
+            for github_id, node_id, name, stars in rows[start : start + 100]
+        ]
+        async with ctx.db.transaction() as tx:
+            await history.save_observations(tx, seen)
