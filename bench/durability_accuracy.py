@@ -1,10 +1,11 @@
-"""Measures durability beside its peers, on repos and days that each fit has not seen.
+"""Measures durability beside its peers: as bundled, and refitted on other owners and earlier days.
 
 python -m bench.durability_accuracy DATA
 """
 
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -17,7 +18,7 @@ from bench.durability_peers import peers
 from bench.fit_durability import Example, examples, fit
 from bench.history import UnusableDataError, data_folder, markdown
 from scoring.durability import durability
-from scoring.maintained import DORMANT_DAYS, Model
+from scoring.maintained import DORMANT_DAYS, FITTED, Model
 
 FOLDS = 5
 CHANCE, SCORE = "Starwatch maintained chance", "Starwatch durability"
@@ -25,13 +26,15 @@ CHANCE, SCORE = "Starwatch maintained chance", "Starwatch durability"
 
 def report(data: Path) -> str:
     known = examples(load_cases(data))
-    tests = {"Unseen owners": held_out(known)}
+    bundled = pd.DataFrame(_scored(x.case, FITTED) for x in known if x.case.idle <= DORMANT_DAYS)
+    tests = {"Bundled weights": bundled, "Unseen owners": held_out(known)}
     cut = sorted(x.case.day for x in known)[len(known) // 3]
     # The fit may use only outcomes that were known by the first day of the test.
     earlier = [x for x in known if x.case.day <= cut]
     later = [x for x in known if x.case.day >= cut + timedelta(365)]
     if later:
-        tests[f"Unseen owners, from {cut + timedelta(365)}"] = held_out(earlier, later)
+        with suppress(UnusableDataError):  # The earlier days alone may be too few to fit on.
+            tests[f"Unseen owners, from {cut + timedelta(365)}"] = held_out(earlier, later)
     table = pd.DataFrame({name: pd.Series(_measures(rows), dtype=object) for name, rows in tests.items()})
     measured, first_sight = markdown(table.reset_index(names="Measure")), _first_sight(known)
     return measured if first_sight.empty else f"{measured}\n\n{markdown(first_sight, 1)}"

@@ -63,7 +63,7 @@ def load_cases(data: Path) -> list[Case]:
     cases = [case for path in paths for case in _cases(path)]
     if len({case.maintained for case in cases}) < 2:
         raise UnusableDataError(
-            f"The health tables in {data} need 22 months of rows, and some repos that stopped."
+            f"The health tables in {data} need 25 months of rows, and some repos that stopped."
         )
     return cases
 
