@@ -22,13 +22,13 @@ CHART_FILE = "chart.png"
 class Message:
     """Good for one send, since discord.py uses up the files."""
 
-    embed: discord.Embed
+    embeds: list[discord.Embed]
     view: discord.ui.View
     files: list[discord.File]
 
 
 async def render(card: Card, painter: Painter) -> Message:
-    embed, files = build_embed(card), []
+    embeds, files = [build_embed(card)], []
     if card.chart:
         try:
             picture = await painter.png(card.chart)
@@ -38,7 +38,14 @@ async def render(card: Card, painter: Painter) -> Message:
         else:
             alt = shorten(card.chart.alt, ALT_TEXT) or None
             files.append(discord.File(io.BytesIO(picture), CHART_FILE, description=alt))
-            # A file that the embed does not name is shown above it, where a long table cannot bury it.
-            if not any(section.inline for section in card.sections):
-                embed.set_image(url=f"attachment://{CHART_FILE}")
-    return Message(embed, build_view(card), files)
+            if any(section.inline for section in card.sections):
+                embeds.insert(0, _title_apart(embeds[0]))
+            embeds[0].set_image(url=f"attachment://{CHART_FILE}")
+    return Message(embeds, build_view(card), files)
+
+
+def _title_apart(embed: discord.Embed) -> discord.Embed:
+    """A picture comes last in its embed, where a table would bury it. So it gets one with the title."""
+    head = discord.Embed(title=embed.title, url=embed.url, colour=embed.colour)
+    embed.title = embed.url = None
+    return head

@@ -51,14 +51,14 @@ async def reply(interaction: Interaction, work: Awaitable[Card], manner: Manner)
 
 
 async def _show(interaction: Interaction, message: Message, manner: Manner) -> None:
-    embed, view, files = message.embed, message.view, message.files
+    embeds, view, files = message.embeds, message.view, message.files
     if interaction.response.is_done():
-        await interaction.edit_original_response(embed=embed, view=view, attachments=files)
+        await interaction.edit_original_response(embeds=embeds, view=view, attachments=files)
     elif manner == "in place":
-        await interaction.response.edit_message(embed=embed, view=view, attachments=files)
+        await interaction.response.edit_message(embeds=embeds, view=view, attachments=files)
     else:
         await interaction.response.send_message(
-            embed=embed, view=view, files=files, ephemeral=manner == "private"
+            embeds=embeds, view=view, files=files, ephemeral=manner == "private"
         )
 
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 REQUESTS_A_SECOND = 40
 """Discord allows a bot 50, and discord.py only slows down once it has been refused."""
+CATCH_UP_SECONDS = 0.1
+"""A busy loop wakes late. So much of the lost time is made up, which keeps any second under 50."""
 CLOCK_SLACK = timedelta(minutes=5)
 MESSAGES_SEARCHED = 1000
 
@@ -40,7 +42,7 @@ class DiscordSender:
             try:
                 await self._client.get_partial_messageable(post.channel_id).send(
                     f"<@&{post.role_id}>" if roles else None,
-                    embed=message.embed,
+                    embeds=message.embeds,
                     view=message.view,
                     files=message.files,
                     nonce=post.key,
@@ -82,7 +84,7 @@ class DiscordSender:
         loop = asyncio.get_running_loop()
         async with self._turn:
             await asyncio.sleep(self._free_at - loop.time())
-            self._free_at = loop.time() + 1 / REQUESTS_A_SECOND
+            self._free_at = max(self._free_at, loop.time() - CATCH_UP_SECONDS) + 1 / REQUESTS_A_SECOND
 
 
 def _shows(message: discord.Message, post: Post) -> bool:

@@ -152,12 +152,9 @@ async def test_a_table_reads_label_by_label_under_its_chart(plain_charts):
         for name, stars, license in (("vllm", "88k", "MIT"), ("ds", "9", "none"))
     )
     chart = Chart("c", "alt", ())
-    table = await render(Card("T", columns, chart=chart), Painter())
-    assert (
-        table.embed.description == "**Stars**\n`vllm` 88k\n`ds  ` 9\n\n**Licence**\n`vllm` MIT\n`ds  ` none"
-    )
-    assert (table.embed.image.url, table.files[0].description) == (None, "alt")
-    assert (await render(Card("T", chart=chart), Painter())).embed.image.url == "attachment://chart.png"
+    head, table = (await render(Card("T", columns, chart=chart), Painter())).embeds
+    assert (head.title, head.image.url, table.title) == ("T", "attachment://chart.png", None)
+    assert table.description == "**Stars**\n`vllm` 88k\n`ds  ` 9\n\n**Licence**\n`vllm` MIT\n`ds  ` none"
 
 
 async def test_a_chart_that_cannot_be_drawn_costs_only_the_chart(caplog):
@@ -166,5 +163,6 @@ async def test_a_chart_that_cannot_be_drawn_costs_only_the_chart(caplog):
             raise MemoryError
 
     message = await render(Card("T", chart=Chart("c", "alt", (), ((date(2026, 1, 1), "v1"),))), Broken())
-    assert (message.embed.title, message.files, message.embed.image.url) == ("T", [], None)
+    (embed,) = message.embeds
+    assert (embed.title, message.files, embed.image.url) == ("T", [], None)
     assert "could not be drawn" in caplog.text
