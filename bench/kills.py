@@ -21,6 +21,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
+from aiohttp import web
 
 from bench.hurried import START, FastClock
 from bot.actions.schedule import schedule_digest
@@ -51,6 +52,8 @@ class FlakyGitHub(FakeGitHub):
         self.chance, self.faults, self._random = 0.0, 0, random.Random(seed)
 
     def handle(self, request: httpx.Request) -> httpx.Response:
+        if len(request.content) < int(request.headers.get("content-length", 0)):
+            raise httpx.ReadError("The bot was killed half-way through its request.")
         if self._random.random() >= self.chance:
             return super().handle(request)
         self.faults += 1
@@ -96,7 +99,7 @@ class Trial:
                 repo.star(300)
             self.expected.append(repo.name)
 
-    def discord_fault(self, request: object) -> Fault | None:
+    def discord_fault(self, request: web.Request) -> Fault | None:
         if "/channels/" not in request.path or self.random.random() >= FAULTS:
             return None
         self.tally["Discord faults"] += 1

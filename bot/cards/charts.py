@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
+from weakref import WeakValueDictionary
 
 from bot.cards.card import Chart
 
@@ -21,12 +22,15 @@ class Painter:
         self._kept: OrderedDict[Chart, bytes] = OrderedDict()
         self._size = 0
         self._turn = asyncio.Lock()
+        # Those who want the same chart wait for that one, and not for every other in the queue.
+        self._wanted: WeakValueDictionary[Chart, asyncio.Lock] = WeakValueDictionary()
 
     async def png(self, chart: Chart) -> bytes:
         if chart not in self._kept:
-            async with self._turn:
+            async with self._wanted.setdefault(chart, asyncio.Lock()):
                 if chart not in self._kept:
-                    self._keep(chart, await asyncio.to_thread(render_png, chart))
+                    async with self._turn:
+                        self._keep(chart, await asyncio.to_thread(render_png, chart))
         self._kept.move_to_end(chart)
         return self._kept[chart]
 

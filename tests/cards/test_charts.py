@@ -71,6 +71,13 @@ async def test_the_painter_draws_off_the_loop_once_and_forgets_the_least_used(mo
     assert drawn == [(title, False) for title in "abcb"]
 
 
+async def test_all_who_want_a_chart_get_it_before_the_next_is_drawn(monkeypatch):
+    monkeypatch.setattr(charts, "render_png", lambda wanted: wanted.title.encode())
+    painter = charts.Painter()
+    asked = [asyncio.create_task(painter.png(chart([1], title=title))) for title in "abcabc"]
+    assert b"".join([await each for each in asyncio.as_completed(asked)]) == b"aabbcc"
+
+
 def test_alt_text_tells_the_story():
     falling = star_chart("a/b", Stars(dict(points([1900, 1000]))), DAY)
     assert falling.alt == "Line chart of the stars of a/b: from 1,900 on 19 Sep 2026 to 1,000 on 20 Sep 2026."

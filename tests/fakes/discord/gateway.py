@@ -1,5 +1,6 @@
 """The websocket: hello, identify, resume, heartbeats and events, over any number of shards."""
 
+import asyncio
 import json
 from contextlib import suppress
 from dataclasses import dataclass
@@ -57,6 +58,8 @@ class Gateway:
             while (frame := await socket.receive()).type is WSMsgType.TEXT:
                 sent = json.loads(frame.data)
                 if sent["op"] == 1:
+                    # discord.py notes a beat after sending it, and takes an instant answer for a late one.
+                    await asyncio.sleep(self._fake.latency)
                     await socket.send_json({"op": 11})
                 elif sent["op"] == 2:
                     await self._identify(socket, sent["d"])
