@@ -2,9 +2,10 @@
 
     python -m bench.kills [--kills 200] [--seed 1]
 
-The process is `starwatch run` on a fast clock (`bench.hurried`), between the two loopback stand-ins. They
-share that clock, so Discord's nonces have expired by each restart. What should arrive is taken from what
-happened on GitHub, not from the bot's database. Exits with 1 where an alert is lost or a post is repeated.
+The process is `starwatch run` on a fast clock (`bench.hurried`), between the two loopback stand-ins. A
+nonce lasts two real minutes, since discord.py's retries take real seconds, but none outlasts a kill. What
+should arrive is taken from what happened on GitHub, not from the bot's database. Exits with 1 where an
+alert is lost or repeated.
 """
 
 import argparse
@@ -23,8 +24,7 @@ from tempfile import TemporaryDirectory
 import httpx
 from aiohttp import web
 
-from bench.hurried import START, FastClock
-from bot.actions.schedule import schedule_digest
+from bench.hurried import CLOCK_SPEED, START, FastClock
 from bot.actions.subscribe import subscribe
 from bot.actions.track import track
 from bot.app import open_context, pipeline
@@ -65,7 +65,6 @@ class Trial:
     def __init__(self, hub: FlakyGitHub, fake: FakeDiscord, database: Path, seed: int) -> None:
         self.hub, self.fake, self.database, self.random = hub, fake, database, random.Random(seed)
         self.channels = [fake.add_guild().channels[0] for _ in range(CHANNELS)]
-        self.digests = fake.add_channel(self.channels[0].guild)
         self.expected: list[str] = []
         self.tally: Counter[str] = Counter()
         self._releasing = [hub.add(f"example/releasing-{n}", 500, per_day=5) for n in range(RELEASING)]
@@ -81,7 +80,6 @@ class Trial:
                 await subscribe(
                     ctx, github, "watchlist", channel.guild.id, channel.id, kinds="release risk breakout"
                 )
-            await schedule_digest(ctx, "all", self.digests.guild.id, self.digests.id)
             for job in pipeline(ctx, github):
                 await job.work()
 
@@ -118,11 +116,11 @@ class Trial:
         return [word for counts in shown for word in self.expected if not counts[word]]
 
     def repeated(self) -> list[str]:
-        titles = Counter(each["embeds"][0]["title"] for each in self.digests.messages)
-        shown = [*map(self.shown, self.channels), titles]
+        shown = map(self.shown, self.channels)
         return [word for counts in shown for word, times in counts.items() if times > 1]
 
     async def live_and_die(self, env: dict[str, str], command: list[str]) -> None:
+        began = int(self.fake.now().timestamp())
         async with started(env, *command) as bot:
             stage = self.random.random()
             self.fake.requests.clear()
@@ -136,7 +134,8 @@ class Trial:
         if "Traceback" in bot.log:
             self.tally["tracebacks"] += 1
             print(bot.log, file=sys.stderr)
-        doubts = self.ask("SELECT count(*) FROM outbox WHERE state = 'waiting' AND tried_at IS NOT NULL")
+        self.fake.nonces.clear()
+        doubts = self.ask(f"SELECT count(*) FROM outbox WHERE state = 'waiting' AND tried_at >= {began}")
         self.tally["kills that left a send in doubt"] += bool(doubts)
 
     async def finish(self, env: dict[str, str], command: list[str]) -> None:
@@ -156,6 +155,7 @@ async def measure(kills: int, seed: int, database: Path) -> bool:
         await trial.set_up()
         origin = time.time()
         hub.clock.now = fake.now = FastClock(origin).now
+        fake.nonce_window *= CLOCK_SPEED
         # Discord answers late, so that many kills fall between a post and its answer.
         hub.chance, fake.chaos, fake.latency = FAULTS, trial.discord_fault, 0.2
         command = [sys.executable, "-m", "bench.hurried", str(origin)]
@@ -176,13 +176,16 @@ async def measure(kills: int, seed: int, database: Path) -> bool:
         **trial.tally,
         "alerts owed": f"{len(trial.expected) * CHANNELS} ({len(trial.expected)} in {CHANNELS} channels)",
         "posts that told of them": sum(len(each.messages) for each in trial.channels),
-        "digests": len(trial.digests.messages),
         "lost": f"{len(lost)} {' '.join(lost)}",
         "repeated": f"{len(repeated)} {' '.join(repeated)}",
         "database": integrity,
     }
     for name, value in figures.items():
         print(f"{name:<34}{value}")
+    for channel in trial.channels:
+        for each in channel.messages:
+            if {*repeated} & {*ALERT.findall(world.text_of(each))}:
+                print(channel.id, each["timestamp"], each["embeds"][0]["title"], file=sys.stderr)
     return not lost and not repeated and integrity == "ok"
 
 

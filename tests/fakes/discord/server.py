@@ -32,7 +32,7 @@ class FakeDiscord:
         self.chaos = lambda request: None
         """May return a `Fault` for any request."""
         self._check_spec = check_spec
-        self._faults, self._nonces, self._serial = [], {}, count(1)
+        self._faults, self.nonces, self._serial = [], {}, count(1)
 
     async def __aenter__(self):
         app = web.Application(middlewares=[self._screen], client_max_size=25 * 2**20)
@@ -236,7 +236,7 @@ class FakeDiscord:
         if refused is not None:
             return refused
         # A nonce belongs to its author, whatever the channel.
-        earlier, at = self._nonces.get(body.get("nonce"), (None, None))
+        earlier, at = self.nonces.get(body.get("nonce"), (None, None))
         if earlier and body.get("enforce_nonce") and self.now() - at < self.nonce_window:
             exists = earlier in self.channels[int(earlier["channel_id"])].messages
             return reply(earlier, headers=headers) if exists else refusal(404, 10008, "Unknown Message")
@@ -245,7 +245,7 @@ class FakeDiscord:
         )
         channel.messages.append(made)
         channel.archived = False
-        self._nonces[body.get("nonce")] = made, self.now()
+        self.nonces[body.get("nonce")] = made, self.now()
         return reply(made, headers=headers)
 
 
