@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from bot.sources.github import GitHub
     from bot.sources.github.client import GitHubClient
 
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 NO_DISCORD_TOKEN = (
     "DISCORD_TOKEN is not set. Copy .env.example to .env and paste in the bot's token, from the Bot page of "
     "https://discord.com/developers/applications. `starwatch demo` needs no token."
@@ -71,14 +72,16 @@ async def run_bot(settings: Settings) -> None:
     serving = asyncio.create_task(_serve(settings, settings.discord_token.get_secret_value()))
     loop = asyncio.get_running_loop()
 
-    def stop() -> None:
+    def stop(*_: object) -> None:
         # A second signal must not cut the closing short.
-        if not serving.cancelling():
-            serving.cancel()
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
+        if not serving.done():
+            loop.call_soon_threadsafe(serving.cancel)
 
-    for number in (signal.SIGTERM, signal.SIGINT):
+    for number in STOP_SIGNALS:
         # Not `add_signal_handler`, which Windows lacks.
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
+        signal.signal(number, stop)
     with suppress(asyncio.CancelledError):
         await serving
 

@@ -1,6 +1,8 @@
 """The installed `starwatch run`, unpatched and on the real clock, between the two loopback servers."""
 
+import asyncio
 import socket
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -81,8 +83,13 @@ async def test_from_login_to_an_alert_and_a_digest(ctx, clock, hub, fake, env):
         assert "already running" in message
 
         await fake.until(lambda: alerts.messages and digests.messages)
-        bot.process.terminate()
-        assert await bot.ended() == 0
+        # An impatient operator signals again and again, right up to the end.
+        ending = asyncio.create_task(bot.ended())
+        while not ending.done():
+            with suppress(ProcessLookupError):
+                bot.process.terminate()
+            await asyncio.wait([ending], timeout=0.01)
+        assert ending.result() == 0
 
     (alert,), (digest,) = alerts.messages, digests.messages
     assert "Release in CUDA: example/kernels v2.0.0" in world.text_of(alert)
