@@ -28,7 +28,7 @@ class Changes:
     day: date
     top: tuple[tuple[int, Standing], ...]
     """The top ten with their places, less any muted."""
-    since: date | None
+    since: date
     earlier_top: tuple[int, ...]
     events: tuple[Event, ...]
     """The most pressing first."""
@@ -81,7 +81,8 @@ def digest_card(changes: Changes, chart: Chart | None, why: str | None = None, m
         stale = f" nothing new has come from GitHub since {short_date(changes.stale_since, year=True)}."
         warning = Section((line(bold("These figures are stale:"), stale),))
         sections = [warning] if changes.is_quiet() else [warning, *sections]
-    since = changes.since and not changes.is_quiet() and f"What changed since {short_date(changes.since)}."
+    has_news = (changes.top or changes.events) and not changes.is_quiet()
+    since = f"What changed since {short_date(changes.since)}." if has_news else None
     return Card(
         title=f"{name or changes.scope.title + ' digest'} · {short_date(changes.day)}",
         sections=tuple(sections),
@@ -99,7 +100,7 @@ def _sections(changes: Changes, most: int) -> Iterator[Section]:
         return
     if changes.is_quiet():
         place, first = changes.top[0]
-        since = short_date(changes.since or changes.day)
+        since = short_date(changes.since)
         still = "still " if changes.was(first) == place else ""
         yield Section(
             (line(f"Quiet since {since}. ", repo_link(first.name), f" is {still}#{place}, {_pace(first)}."),)
@@ -123,7 +124,7 @@ def _rises(changes: Changes, most: int) -> Iterator[Section]:
     """A repo is one story, under the first heading that fits it."""
     untold = {each.repo.id: each for each in reversed(changes.events) if each.kind in _RISES}
     for heading, risen in (("New in the top ten", changes.entered()), ("Climbing", changes.climbed())):
-        rows = []
+        rows: list[list[Line]] = []
         for place, each in risen:
             event = untold.pop(each.repo_id, None) if len(rows) < most else None
             news = [line(f"{label(event)}: {in_brief(event)}")] if event else []

@@ -16,7 +16,7 @@ WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", 
 PREVIEW_DAYS = 30
 _MEANINGS = {
     Kind.BREAKOUT: "a day of far more stars than usual",
-    Kind.CLIMBER: "a repo enters the top five",
+    Kind.CLIMBER: "a repo enters a topic's top five",
     Kind.NEWCOMER: "under 90 days old, with 25 stars or more in a week",
     Kind.RISK: "archived, gone, a new licence, gone quiet, or durability down",
     Kind.MILESTONE: "passing a round number of stars",
@@ -72,7 +72,7 @@ def subscribed_card(
     if not subscription.watches and (
         led := [f"{kind}s" for kind in (Kind.RELEASE, Kind.RISK) if kind in kinds]
     ):
-        rules.append(line(f"{' and '.join(led).capitalize()} are for its 100 leading repos only."))
+        rules.append(line(f"{' and '.join(led).capitalize()} come only from its top 100 repos."))
     if only := ", ".join(_limits(subscription)):
         rules.append(line(f"Only: {only}."))
     if subscription.cap:

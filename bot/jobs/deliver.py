@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from bot.cards.alert import alert_card
 from bot.cards.card import Card
@@ -149,4 +150,10 @@ async def _card(db: Reader, entry: Entry, now: datetime) -> Card:
         known = await subscriptions.by_id(db, [entry.subscription_id])
         late = now - entry.queued_at >= LATE
         return alert_card(entry.event, known[entry.subscription_id], entry.key, late=late)
-    return unpack(Card, entry.card or "")
+    return _unpacked(entry.card or "")
+
+
+@lru_cache(maxsize=256)
+def _unpacked(card: str) -> Card:
+    """Thousands of channels wait their turn with the same few digests."""
+    return unpack(Card, card)

@@ -25,6 +25,8 @@ _VERSION = re.compile(r"(?<![\d.])(\d{1,9}(?:\.\d{1,9})+)|(?:^|[-_/@])[vV](\d{1,
 _EARLY = r"alpha|beta|rc|pre|preview|prerelease|dev|nightly|canary|snapshot|experimental|unstable|next|test"
 _EARLY_SUFFIX = re.compile(rf"(?<![a-z])(?:{_EARLY})(?![a-z])|^[._-]?[ab]\d")
 _ROLLING = re.compile(rf"(?<![a-z])(?:{_EARLY}|latest|continuous|edge|tip|main|master)(?![a-z])")
+# What GitHub's generated notes add to each change and after the last.
+_GENERATED = re.compile(r" by @\S{1,50} in (?:https://\S+|#\d+)|^\**Full Changelog\b.*", re.MULTILINE)
 
 
 def version(tag: str) -> tuple[str, tuple[int, ...], str] | None:
@@ -116,7 +118,7 @@ def _told(release: Release, *, with_notes: bool) -> ReleaseNews:
         is_stable(release),
         is_notable(release.tag),
         name if re.sub(r"(?i)release|version|[v\W]", "", name.replace(release.tag.lstrip("v"), "")) else None,
-        (readme_excerpt(release.notes, 320) or None) if with_notes and release.notes else None,
+        (readme_excerpt(_GENERATED.sub("", release.notes or ""), 320) or None) if with_notes else None,
     )
 
 

@@ -154,7 +154,7 @@ def _license_change(before: str, after: str) -> str:
     old, new = describe_license(before), describe_license(after)
     names = {LicenseClass.NONE: "none", LicenseClass.UNRECOGNISED: "a custom one"}
     was, now = (names.get(each.kind) or shorten(each.name, 60) for each in (old, new))
-    return f"its licence changed from {was} to {now}" + (
+    return f"its licence was {was} and is now {now}" + (
         "" if new.kind is LicenseClass.NONE else f" ({new.words})"
     )
 

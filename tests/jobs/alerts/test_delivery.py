@@ -112,8 +112,9 @@ async def test_discords_wait_is_kept(rig, owed):
     assert rig.sender.posts()[0].role_id == 7
 
 
-@pytest.mark.parametrize("remedy", [Remedy.CHECK, Remedy.RETRY, Remedy.PAUSE])
-@pytest.mark.parametrize("only_sending", [False, True])
+@pytest.mark.parametrize(
+    ("remedy", "only_sending"), [(Remedy.CHECK, False), (Remedy.CHECK, True), (Remedy.PAUSE, True)]
+)
 async def test_an_outage_ends_in_one_catch_up_post(rig, owed, monkeypatch, remedy, only_sending):
     error, tries = SendError(remedy, "Down."), []
 

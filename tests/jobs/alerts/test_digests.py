@@ -80,6 +80,11 @@ async def test_down_for_a_week_gives_one_late_digest_and_then_the_usual(rig):
     assert await rig.run() == ["CUDA digest · 29 Sep"]
 
 
+async def test_an_evening_digest_that_is_late_past_midnight_keeps_its_date(rig):
+    await schedule(rig, time="23:00")
+    assert await rig.poll(14) + await rig.poll(21) == ["CUDA digest · 21 Sep", "CUDA digest · 22 Sep"]
+
+
 async def test_a_weekly_digest_comes_on_its_day(rig):
     await schedule(rig, every="Fridays")
     assert await rig.days(12) == ["CUDA digest · 25 Sep", "CUDA digest · 2 Oct"]

@@ -86,8 +86,8 @@ async def test_a_milestone_is_off_by_default_and_is_passed_only_once(rig):
     ("change", "title", "words"),
     [
         ({"archived": True}, "Archived", "will get no more fixes"),
-        ({"license": "AGPL-3.0"}, "Licence changed", "from MIT to AGPL-3.0"),
-        ({"license": "NONE"}, "Licence changed", "from MIT to none."),
+        ({"license": "AGPL-3.0"}, "Licence changed", "was MIT and is now AGPL-3.0"),
+        ({"license": "NONE"}, "Licence changed", "was MIT and is now none."),
         ({"license": None, "archived": None}, None, None),
     ],
 )

@@ -89,6 +89,13 @@ async def test_huge_notes_give_an_excerpt_and_a_link(rig, publish):
     assert rig.sender.posts()[-1].card.url == f"https://github.com/{REPO}/releases/tag/v1.1.0"
 
 
+async def test_generated_notes_show_the_changes_alone(rig, publish):
+    pull = "https://github.com/lab/attn/pull/1"
+    notes = f"## What's Changed\r\n* Add FP4 by @example in {pull}\r\n\r\n**Full Changelog**: {pull}"
+    await publish(Release(2, "v1.1.0", "Release v1.1.0", rig.clock.now(), notes=notes))
+    assert rig.last().splitlines()[1:3] == ["• Add FP4", "Full notes"]
+
+
 async def test_a_topic_gets_major_and_minor_versions_and_globs_choose_among_tags(rig, publish):
     await rig.follow("cuda", OTHER)
     await rig.follow(REPO, 30, tags="SDK-v*")

@@ -89,21 +89,16 @@ async def test_releases_and_risks_reach_a_topic_only_from_its_hundred_leaders(ri
     ]
 
 
-@pytest.mark.parametrize(
-    ("kind", "figures", "posted"),
-    [
-        (Kind.BREAKOUT, {"stars": 100, "durability": 59.6}, True),
-        (Kind.BREAKOUT, {"stars": 99, "durability": 90}, False),
-        (Kind.BREAKOUT, {"stars": 100, "durability": 59}, False),
-        (Kind.BREAKOUT, {"stars": None, "durability": 90}, False),
-        (Kind.BREAKOUT, {"durability": None}, False),
-        (Kind.RISK, {"durability": 0}, True),
-        (Kind.NEWCOMER, {"durability": 90}, False),
-    ],
-)
-async def test_filters(rig, kind, figures, posted):
+async def test_filters(rig):
     await rig.follow(kinds="breakouts and risks", min_stars=100, min_durability=60)
-    assert len(await one_by_one(rig, 1, kind=kind, **figures)) == posted
+    await rig.happen("lab/just-enough", stars=100, durability=59.6)
+    await rig.happen("lab/small", stars=99, durability=90)
+    await rig.happen("lab/frail", stars=100, durability=59)
+    await rig.happen("lab/unknown-size", stars=None, durability=90)
+    await rig.happen("lab/unknown-durability", durability=None)
+    await rig.happen("lab/risky", Kind.RISK, durability=0)
+    await rig.happen("lab/other-kind", Kind.NEWCOMER, durability=90)
+    assert await rig.deliver() == ["Breakout in CUDA: lab/just-enough", "Risk: lab/risky"]
 
 
 async def test_overlapping_subscriptions_give_one_post_under_the_closest(rig):
