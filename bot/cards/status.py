@@ -10,8 +10,6 @@ from bot.cards.repo import labelled
 from bot.store.polling import CollectionStatus
 
 _QUOTAS = {"graphql": "GraphQL", "core": "REST", "search": "Search"}
-# Every repo is due at least daily.
-_OVERDUE = timedelta(hours=26)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +55,9 @@ def _problems(status: Status) -> Iterator[Line]:
     if collection.problem:
         lasted = _span(status.now - (collection.problem_since or status.now))
         yield line(bold(f"Polling has failed for {lasted}. "), collection.problem)
-    elif collection.polled_at and status.now - collection.polled_at > _OVERDUE:
-        yield line("No repo has been polled for over a day. The operator can run starwatch doctor.")
+    elif collection.polled_at and collection.stalled(status.now):
+        lasted = _span(status.now - collection.polled_at)
+        yield line(bold(f"Polling has stalled for {lasted}. "), "The operator can run starwatch doctor.")
     # Their names stay out: another server may be the one that tracks them.
     if collection.refused:
         refused = words.plural(len(collection.refused), "repo")
@@ -93,7 +92,10 @@ def _quotas(status: Status) -> Iterator[Line]:
     if not quotas:
         yield line("Not known yet.")
     if status.collection.has_token is False:
-        yield line("With no GITHUB_TOKEN, GitHub allows 60 requests an hour, so the index is small and slow.")
+        yield line(
+            "With no GITHUB_TOKEN, GitHub allows 60 requests an hour. A token adds a larger index, "
+            "star history in minutes, and release alerts for whole topics."
+        )
 
 
 def _posts(status: Status) -> Iterator[Line]:

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.store import state
 from bot.store.codec import maybe_moment, seconds, to_moment
+from bot.store.polling_queue import POLLED
 from bot.store.repos import IN_INDEX
 from bot.store.sql import Reader, Transaction
 
+STALLED_AFTER = timedelta(hours=3)
+"""Every repo is due hourly."""
 _STATE = "collection"
 
 
@@ -35,6 +38,11 @@ class CollectionStatus:
     missing: Mapping[str, str]
     """Repos that GitHub has stopped showing, and that are not yet confirmed as gone."""
     awaiting_history: int
+    idle: bool
+    """There is no repo that GitHub is expected to show, so silence is no fault."""
+
+    def stalled(self, now: datetime) -> bool:
+        return not self.idle and self.polled_at is not None and now - self.polled_at >= STALLED_AFTER
 
 
 async def collection_status(db: Reader) -> CollectionStatus:
@@ -57,6 +65,10 @@ async def collection_status(db: Reader) -> CollectionStatus:
         awaiting_history=await db.value(
             f"""SELECT count(*) FROM polling CROSS JOIN repos ON id = repo_id
                 WHERE history_due = 0 AND trouble IS NULL AND {IN_INDEX}"""
+        ),
+        idle=not await db.value(
+            f"""SELECT 1 FROM polling CROSS JOIN repos ON id = repo_id
+                WHERE trouble IS NULL AND {POLLED} LIMIT 1"""
         ),
     )
 

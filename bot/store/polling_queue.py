@@ -15,8 +15,8 @@ AT_ONCE = 1000
 """The most that one call returns."""
 
 # A find is polled only while its topic is among those being discovered.
-_POLLED = """(imported OR discovered AND (topic IS NULL OR topic IN (SELECT topic FROM discovery))
-              OR id IN (SELECT repo_id FROM watched))"""
+POLLED = """(imported OR discovered AND (topic IS NULL OR topic IN (SELECT topic FROM discovery))
+             OR id IN (SELECT repo_id FROM watched))"""
 _AMONG = "polling.repo_id IN (SELECT value FROM json_each(:ids))"
 _READABLE = "github_id IS NOT NULL AND trouble IS NULL"
 _WATCHED_FIRST = "id IN (SELECT repo_id FROM watched) DESC"
@@ -91,7 +91,7 @@ async def mover_ids(db: Reader, limit: int) -> list[int]:
     """The unwatched repos with the most momentum."""
     return await db.column(
         f"""SELECT id FROM repos CROSS JOIN polling ON polling.repo_id = id
-            WHERE {_POLLED} AND gone_at IS NULL AND id NOT IN (SELECT repo_id FROM watched)
+            WHERE {POLLED} AND gone_at IS NULL AND id NOT IN (SELECT repo_id FROM watched)
             ORDER BY {_MOMENTUM} DESC, id LIMIT ?""",
         (max(0, limit),),
     )
@@ -107,7 +107,7 @@ async def due_releases(
     due = f"(requested AND :on_request OR {_older('releases_at', ':every')})"
     return await _select(
         db,
-        f"{due} AND gone_at IS NULL AND {_POLLED}",
+        f"{due} AND gone_at IS NULL AND {POLLED}",
         f"{_WATCHED_FIRST}, releases_at",
         ids,
         now=seconds(now),
@@ -119,14 +119,14 @@ async def due_releases(
 async def due_stars(db: Reader, now: datetime, every: timedelta) -> list[Target]:
     """Repos that are gone are tried once a day, in case they come back."""
     due = f"(requested OR {_older('stars_at', ':every')})"
-    where = f"{due} AND (gone_at IS NULL OR requested OR {_older('stars_at', '86400')}) AND {_POLLED}"
+    where = f"{due} AND (gone_at IS NULL OR requested OR {_older('stars_at', '86400')}) AND {POLLED}"
     return await _select(db, where, "stars_at", now=seconds(now), every=_span(every))
 
 
 async def due_facts(db: Reader, now: datetime) -> list[Target]:
     """Once a day, each repo in an hour of its own, so that a large index spreads over the day."""
     shift = "polling.repo_id % 24 * 3600"
-    where = f"(facts_at + {shift}) / 86400 != (:now + {shift}) / 86400 AND gone_at IS NULL AND {_POLLED}"
+    where = f"(facts_at + {shift}) / 86400 != (:now + {shift}) / 86400 AND gone_at IS NULL AND {POLLED}"
     return await _select(db, where, "facts_at", now=seconds(now))
 
 
@@ -134,14 +134,14 @@ async def lacking_history(
     db: Reader, ids: Sequence[int] | None = None, *, polled_only: bool = True
 ) -> list[Target]:
     return await _select(
-        db, f"history_due = 0 AND {_READABLE} AND {_POLLED if polled_only else True}", "promise DESC", ids
+        db, f"history_due = 0 AND {_READABLE} AND {POLLED if polled_only else True}", "promise DESC", ids
     )
 
 
 async def due_history(db: Reader, now: datetime, an_hour: int) -> list[Target]:
     """History that was put off until now, at no more than a number of requests an hour."""
     due = "history_due > 0 AND history_due NOT BETWEEN :now + 1 AND :now + 172800"
-    where = f"{due} AND {_READABLE} AND {_POLLED}"
+    where = f"{due} AND {_READABLE} AND {POLLED}"
     room = an_hour - await _in_last_hour(db, "history_at", now)
     return await _select(db, where, f"{_WATCHED_FIRST}, promise DESC", limit=room, now=seconds(now))
 
@@ -151,7 +151,7 @@ async def lacking_costly(
 ) -> list[Target]:
     return await _select(
         db,
-        f"costly_at = 0 AND {_READABLE} AND {_POLLED if polled_only else True}",
+        f"costly_at = 0 AND {_READABLE} AND {POLLED if polled_only else True}",
         f"{_MOMENTUM} DESC, promise DESC",
         ids,
     )
@@ -167,7 +167,7 @@ async def due_costly(
                OR costly_failures BETWEEN 1 AND 2 AND {_older("costly_at", "3600")})"""
     return await _select(
         db,
-        f"costly_at > 0 AND {due} AND {_READABLE} AND {_POLLED}",
+        f"costly_at > 0 AND {due} AND {_READABLE} AND {POLLED}",
         f"{_WATCHED_FIRST}, costly_at",
         limit=an_hour - await _in_last_hour(db, "costly_at", now),
         now=seconds(now),
