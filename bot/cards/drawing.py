@@ -39,7 +39,7 @@ def draw(chart: Chart) -> bytes:
     figure = Figure(figsize=(WIDTH / 72, HEIGHT / 72), dpi=72, facecolor=GROUND)
     canvas = FigureCanvasAgg(figure)
     shown = [each for each in chart.series if each.points]
-    _write(figure, MARGIN, 62, chart.title, _TITLE, INK, WIDTH - 2 * MARGIN, weight="bold")
+    _write(figure, MARGIN, 62, _legible(chart.title, "Stars"), _TITLE, INK, WIDTH - 2 * MARGIN, weight="bold")
     if shown:
         top = _legend(figure, chart.series) if len(chart.series) > 1 else _summary(figure, shown[0])
         _plot(figure, chart, top)
@@ -63,6 +63,11 @@ def drawable(text: str) -> str:
         elif kept[-1:] != ["…"]:
             kept.append("…")
     return "".join(kept)
+
+
+def _legible(text: str, instead: str) -> str:
+    """A name that would be drawn with no letter or digit left says nothing."""
+    return text if any(char.isalnum() for char in drawable(text)) else instead
 
 
 def _write(
@@ -95,8 +100,9 @@ def _summary(figure: Figure, series: Series) -> float:
 
 def _legend(figure: Figure, series: Sequence[Series]) -> float:
     x, y = float(MARGIN), _SECOND_LINE
-    for each, colour, marker in zip(series, COLOURS, MARKERS, strict=False):
-        label = _write(figure, x + 30, y, each.label, _LABEL, colour, WIDTH / 2 - MARGIN - 50)
+    for number, (each, colour, marker) in enumerate(zip(series, COLOURS, MARKERS, strict=False), 1):
+        name = _legible(each.label, f"Repo {number}")
+        label = _write(figure, x + 30, y, name, _LABEL, colour, WIDTH / 2 - MARGIN - 50)
         width = label.get_window_extent().width + 30
         if x + width > WIDTH - MARGIN:
             x, y = MARGIN, y + 42
@@ -193,7 +199,8 @@ def _releases(axes: Axes, chart: Chart, ceiling: float) -> None:
         axes.plot(*at, marker="D", ms=15, color=COLOURS[1], mec=GROUND, mew=2, zorder=5)
         if x > taken or named == _NAMED_RELEASES:
             continue
-        note = _note(axes, drawable(words.shorten(tag, 18)), (at[0], ceiling), (-8, -22), "right")
+        name = _legible(words.shorten(tag, 18), f"{words.short_date(day)} release")
+        note = _note(axes, drawable(name), (at[0], ceiling), (-8, -22), "right")
         note.set(color=COLOURS[1], bbox={"fc": GROUND, "lw": 0, "pad": 2})
         begins = note.get_window_extent().x0
         if begins < axes.bbox.x0:

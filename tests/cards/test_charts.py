@@ -49,6 +49,16 @@ def test_awkward_charts_are_drawn_small(awkward):
     assert (pixels_of(picture, drawing.COLOURS[1]) > 100) == bool(awkward.marks)
 
 
+def test_names_that_the_font_lacks_give_way_to_words_that_it_has():
+    def picture(title, labels, tag):
+        series = tuple(Series(label, points([n, 50])) for n, label in enumerate(labels))
+        return charts.render_png(Chart(title, "alt", series, ((DAY, tag),)))
+
+    assert picture("内核", ["组织/工具", "ツール-2"], "正式版") == picture(
+        "Stars", ["Repo 1", "…-2"], "20 Sep release"
+    )
+
+
 def test_each_of_five_series_has_its_colour():
     series = tuple(Series(f"r{n}", points([0, 40 * n - 50, 90 * n - 100])) for n in range(5))
     picture = charts.render_png(Chart("Stars", "alt", series))
