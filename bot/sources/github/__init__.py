@@ -91,12 +91,19 @@ class QuotaError(StarwatchError):
     """GitHub may not be asked just now. `GitHub.wait` says for how long."""
 
 
+class RefusedError(StarwatchError):
+    """An owner does not let this token or address read what was asked for."""
+
+
 class UnavailableError(StarwatchError):
     """GitHub cannot be reached, or answers nothing usable."""
 
 
 class GitHub(Protocol):
-    """Yields public repos only. A call may raise `QuotaError`, `UnavailableError` or `ConfigError`."""
+    """Yields public repos only. A call may raise `QuotaError`, `UnavailableError` or `ConfigError`.
+
+    `owned_by`, `starred_by` and `readme` may also raise `RefusedError`.
+    """
 
     @property
     def has_token(self) -> bool: ...

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from bot.sources.github import Answer, Depth, Missing, QuotaError, Ref, Refused, Seen
-from bot.sources.github.connection import Connection, refusal
+from bot.sources.github.connection import Connection, refusal, refusal_in, unexplained
 from bot.sources.github.queries import NOTES, Slot, repos_query
 from bot.sources.github.reading import from_graphql
 from bot.sources.github.shapes import GraphError, GraphReply, GraphRepo
@@ -62,6 +62,8 @@ class Batches:
         """None where the batch as a whole failed."""
         query, variables, slots = repos_query(refs, depth)
         response = await self._connection.query(query, variables)
+        if refused := refusal_in(response):
+            return [refused] if len(refs) == 1 else await self._ask_in_halves(refs, depth)
         reply = self._connection.read(response, GraphReply)
         if reply is None:
             return None
@@ -74,6 +76,12 @@ class Batches:
         if len(refs) > 1 and any(error.type == "RESOURCE_LIMITS_EXCEEDED" for error in errors):
             return None
         return [self._read(ref, slot, reply.data, errors) for ref, slot in zip(refs, slots, strict=True)]
+
+    async def _ask_in_halves(self, refs: Sequence[Ref], depth: Depth) -> list[_Found] | None:
+        """Finds whose owner refused a whole request. Its size was not the trouble, so that stays."""
+        first = await self._ask(refs[: len(refs) // 2], depth)
+        second = first and await self._ask(refs[len(refs) // 2 :], depth)
+        return first + second if first and second else None
 
     def _read(self, ref: Ref, slot: Slot, data: Mapping[str, Any], errors: Sequence[GraphError]) -> _Found:
         node: Any = data
@@ -90,7 +98,7 @@ class Batches:
             elif error.path == slot and error.type == "NOT_FOUND":
                 return Missing()
             elif error.path[: len(slot)] == slot and error.type == "FORBIDDEN" and node is None:
-                return refusal(error.message)
+                return refusal(error.message) or unexplained(error.message)
             elif error.path[: len(slot)] == slot:
                 doubted.update(error.path[len(slot) : len(slot) + 1])
                 self._connection.surprise(f"/graphql: {error.path[-1]}: {error.message[:300]}")

@@ -8,6 +8,7 @@ from urllib.parse import quote
 import httpx
 
 from bot.clock import Clock
+from bot.errors import StarwatchError
 from bot.sources.github import (
     SEARCH_PAGE,
     Allowance,
@@ -16,12 +17,14 @@ from bot.sources.github import (
     Page,
     Quota,
     Ref,
+    Refused,
+    RefusedError,
     Seen,
     last_whole_day,
     rest,
 )
 from bot.sources.github.batches import Batches
-from bot.sources.github.connection import Connection
+from bot.sources.github.connection import Connection, refusal_in
 from bot.sources.github.reading import from_rest
 from bot.sources.github.shapes import RestRepo, RestRepos, RestSearch, StarWeeks
 
@@ -83,7 +86,7 @@ class GitHubClient:
             reply = await self.connection.get(
                 f"/repositories/{github_id}/stargazers/history", {"per_page": WEEKS_A_PAGE, "page": page}
             )
-            weeks = None if reply.status_code in (403, 404) else self.connection.read(reply, StarWeeks)
+            weeks = None if reply.status_code == 404 else self.connection.read(reply, StarWeeks)
             if weeks is None or not weeks.root:
                 return None
             for week in weeks.root:
@@ -107,8 +110,11 @@ class GitHubClient:
             quota=Quota.SEARCH,
         )
         found = self.connection.read(reply, RestSearch)
+        if found and found.incomplete_results and not found.items:
+            return None  # It timed out, which is not the end of its results.
         if found:
-            return self._page(found.items, more=bool(found.items) and found.total_count > page * SEARCH_PAGE)
+            repos = self.connection.read_each(reply.url.path, found.items, RestRepo)
+            return self._page(repos, more=bool(repos) and found.total_count > page * SEARCH_PAGE)
         if reply.status_code == 422:
             # This query will never be accepted, and must not hold up the others.
             return Page((), more=False)
@@ -127,11 +133,13 @@ class GitHubClient:
         (answer,) = await self.look([Ref(name)], Depth.STARS)
         if answer is None:
             raise self.connection.failing()
+        if isinstance(answer, Refused):
+            raise RefusedError(answer.reason)
         if not isinstance(answer, Seen):
             return None
         reply = await self.connection.get(f"/repos/{answer.observation.name}/readme", headers=rest.RAW)
         if reply.status_code not in (200, 404):
-            raise self.connection.failing()
+            raise self._failure(reply)
         return reply.text if reply.status_code == 200 else None
 
     async def _listing(self, path: str, order: str, page: int, *, forks: bool) -> Page | None:
@@ -140,10 +148,13 @@ class GitHubClient:
             return None
         listed = self.connection.read(reply, RestRepos)
         if listed is None:
-            raise self.connection.failing()
-        return self._page(
-            [repo for repo in listed.root if forks or not repo.fork], more="next" in reply.links
-        )
+            raise self._failure(reply)
+        repos = self.connection.read_each(reply.url.path, listed.root, RestRepo)
+        return self._page([repo for repo in repos if forks or not repo.fork], more="next" in reply.links)
+
+    def _failure(self, reply: httpx.Response) -> StarwatchError:
+        refused = refusal_in(reply)
+        return RefusedError(refused.reason) if isinstance(refused, Refused) else self.connection.failing()
 
     def _page(self, repos: Sequence[RestRepo], *, more: bool) -> Page:
         now = self._clock.now()

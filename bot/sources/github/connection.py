@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 import httpx
@@ -87,6 +87,16 @@ class Connection:
             self.misshapen(reply.url.path, error)
             return None
 
+    def read_each(self, what: str, items: Iterable[object], shape: type[Model]) -> list[Model]:
+        """One odd item is noted and left out, and does not spoil its page."""
+        found = []
+        for item in items:
+            try:
+                found.append(shape.model_validate(item))
+            except ValidationError as error:
+                self.misshapen(what, error)
+        return found
+
     def misshapen(self, what: str, error: ValidationError) -> None:
         first = error.errors()[0]
         self.surprise(f"{what}: {'.'.join(map(str, first['loc'])) or 'the body'}: {first['msg']}")
@@ -142,7 +152,7 @@ class Connection:
 def _unreachable(error: httpx.HTTPError) -> UnavailableError:
     return UnavailableError(
         f"GitHub cannot be reached ({type(error).__name__}). "
-        "Check the network, any proxy and STARWATCH_GITHUB_API_URL."
+        "Check the network, any proxy and STARWATCH_GITHUB_API_URL, or try again later."
     )
 
 
@@ -157,7 +167,8 @@ def _is_limited(reply: httpx.Response) -> bool:
     if reply.status_code == 403:
         message = message_of(reply).lower()
         spent = reply.headers.get("x-ratelimit-remaining") == "0"
-        return spent or "retry-after" in reply.headers or "rate limit" in message or "abuse" in message
+        said = "rate limit" in message or "abuse detection" in message
+        return spent or said or "retry-after" in reply.headers
     if reply.status_code == 200 and reply.request.method == "POST" and b'"errors"' in reply.content:
         try:
             return any(
@@ -170,8 +181,8 @@ def _is_limited(reply: httpx.Response) -> bool:
     return reply.status_code == 429
 
 
-def refusal(message: str) -> Missing | Refused:
-    """What a refusal that concerns one repo means."""
+def refusal(message: str) -> Missing | Refused | None:
+    """What a refusal means. None where it does not say that it concerns one repo or owner."""
     said = message.lower()
     if "access blocked" in said:
         return Missing("blocked by GitHub")
@@ -179,9 +190,21 @@ def refusal(message: str) -> Missing | Refused:
         return Refused("Its owner admits only listed IP addresses. Ask them to list this machine's.")
     if "saml" in said:
         return Refused("Its owner requires single sign-on. Authorise GITHUB_TOKEN for that organisation.")
-    if "token" in said and "classic" in said and "lifetime" not in said:
-        return Refused("Its owner refuses classic tokens. Use a fine-grained GITHUB_TOKEN.")
-    return Refused(
-        "Its owner's token policy refuses GITHUB_TOKEN. "
-        "Use a classic token, or a fine-grained one that expires within 90 days."
-    )
+    if "forbids access" not in said and "lifetime" not in said:
+        return None
+    if "classic" not in said:
+        return Refused(
+            "Its owner's token policy refuses GITHUB_TOKEN. "
+            "Use a classic token, or a fine-grained one that expires within 90 days."
+        )
+    if "lifetime" in said:
+        return Refused("Its owner refuses long-lived tokens. Use a GITHUB_TOKEN that expires within 90 days.")
+    return Refused("Its owner refuses classic tokens. Use a fine-grained GITHUB_TOKEN.")
+
+
+def refusal_in(reply: httpx.Response) -> Missing | Refused | None:
+    return refusal(message_of(reply)) if reply.status_code == 403 else None
+
+
+def unexplained(message: str) -> Refused:
+    return Refused(f"GitHub refuses it, and says: {message[:300]}")

@@ -9,7 +9,7 @@ import httpx
 
 from bot.observations import Contributor, Observation
 from bot.sources.github import SEARCH_PAGE, Answer, Depth, Missing, Quota, QuotaError, Ref, Seen
-from bot.sources.github.connection import Connection, message_of, refusal
+from bot.sources.github.connection import Connection, message_of, refusal_in, unexplained
 from bot.sources.github.queries import NEWEST_RELEASES
 from bot.sources.github.reading import (
     day_of,
@@ -46,7 +46,10 @@ async def search_by_name(connection: Connection, refs: Sequence[Ref]) -> list[Re
     if reply.status_code == 422:
         return []
     page = connection.read(reply, RestSearch)
-    return [repo for repo in page.items if not repo.private] if page else None
+    # What a search that timed out leaves out is not missing, and is not worth the scarce quota.
+    if page is None or (page.incomplete_results and len(page.items) < len(refs)):
+        return None
+    return [repo for repo in connection.read_each(reply.url.path, page.items, RestRepo) if not repo.private]
 
 
 async def look_by_search(connection: Connection, refs: Sequence[Ref]) -> list[Answer]:
@@ -78,7 +81,7 @@ async def look_at_one(connection: Connection, ref: Ref, depth: Depth) -> Answer:
     if reply.status_code == 451:
         return Missing("blocked by GitHub")
     if reply.status_code == 403 and message_of(reply):
-        return refusal(message_of(reply))
+        return refusal_in(reply) or unexplained(message_of(reply))
     repo = connection.read(reply, RestRepo)
     if repo is None:
         return None

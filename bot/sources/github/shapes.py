@@ -11,7 +11,7 @@ FullName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]*/[A-Za-z0-
 
 
 class RestLicense(BaseModel):
-    spdx_id: str | None
+    spdx_id: str | None = None
 
 
 class RestRepo(BaseModel):
@@ -31,13 +31,14 @@ class RestRepo(BaseModel):
     pushed_at: AwareDatetime | None = None
 
 
-class RestRepos(RootModel[list[RestRepo]]):
-    pass
+class RestRepos(RootModel[list[Any]]):
+    """Each is read by itself, as are a search's items."""
 
 
 class RestSearch(BaseModel):
     total_count: int
-    items: list[RestRepo]
+    incomplete_results: bool = False
+    items: list[Any]
 
 
 class RestRelease(BaseModel):

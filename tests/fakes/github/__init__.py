@@ -11,7 +11,7 @@ import hashlib
 import json
 import threading
 from collections import deque
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from email.utils import formatdate
@@ -72,6 +72,8 @@ class FakeGitHub:
         self.offline = False
         self.slowness = 1
         """Multiplies GraphQL's server time, so that batches that usually fit time out."""
+        self.refuses_whole_queries = False
+        """An owner's refusal is a 403 for the request, and not an error in one slot."""
         self.secondary_hits = 0
         self.buckets = {
             ("core", True): Bucket(5000, 3600),
@@ -198,6 +200,9 @@ class FakeGitHub:
         if resource == "graphql":
             asked = json.loads(request.content)
             run = Execution(self, asked["query"], asked.get("variables"))
+            refusals = [x["message"] for x in run.body.get("errors", ()) if x.get("type") == "FORBIDDEN"]
+            if refusals and self.refuses_whole_queries:
+                return error(403, refusals[0]), 1, 0.1
             if run.seconds * self.slowness > TIMEOUT_SECONDS:
                 return httpx.Response(502, html="<html>Bad Gateway</html>"), run.points + 10, TIMEOUT_SECONDS
             return httpx.Response(200, json=run.body), run.points, run.seconds * self.slowness
@@ -228,7 +233,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response_only(reply.status_code)
         for name, value in reply.headers.items():
             self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(reply.content)
+        with suppress(ConnectionError):  # The caller was stopped while it waited.
+            self.end_headers()
+            self.wfile.write(reply.content)
 
     do_GET = do_POST = answer  # noqa: N815
