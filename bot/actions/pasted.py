@@ -26,7 +26,7 @@ def read_pasted(text: str) -> list[Pasted]:
     text = re.sub(r"(?i)\b(?:git|gh repo) clone\s", " ", text)
     text = re.sub(r"(?i)(?<![^\s,;])(stars|list):\s+", r"\1:", text)
     found: dict[tuple[str, str], Pasted] = {}
-    for word in re.findall(r"[^\s,;]+", text):
+    for word in re.findall(r"[^\s,;()]+", text):
         if word not in ("-", "*", "•"):
             item = _read(word)
             found.setdefault((item.kind, item.name.lower()), item)

@@ -8,7 +8,9 @@ from datetime import timedelta
 from itertools import count
 
 from bot.actions.fetch import NO_ANSWER, charge, fill_in
+from bot.actions.lookup import similar_repos
 from bot.actions.pasted import Pasted, read_pasted
+from bot.actions.spelling import completions
 from bot.cards.tracking import Tracked, Untracked
 from bot.errors import InputError
 from bot.jobs.collect.recording import save_seen
@@ -17,8 +19,19 @@ from bot.jobs.score import Progress, score_changed
 from bot.observations import Observation
 from bot.sources.files.lists import listed_repos
 from bot.sources.files.text import BadFileError
-from bot.sources.github import Depth, GitHub, Quota, QuotaError, Ref, Refused, Seen, UnavailableError
+from bot.sources.github import (
+    Depth,
+    GitHub,
+    Quota,
+    QuotaError,
+    Ref,
+    Refused,
+    RefusedError,
+    Seen,
+    UnavailableError,
+)
 from bot.store import polling_queue, repos, watchlist
+from bot.store.repos import Repo
 from bot.store.sql import Transaction
 
 WATCHLIST_CAP = 200
@@ -26,6 +39,7 @@ MOST_FROM_A_SOURCE = 1000
 """Repos read from one owner, one user's stars or one list."""
 FILLED_AT_ONCE = 5
 """So many get their history while the person waits. The schedule does the rest first thing."""
+SUGGESTED = 3
 NAME_TRUSTED = timedelta(hours=2)
 """For this long after GitHub showed a repo under a name, it is not asked again who holds the name."""
 NO_QUOTA = "GitHub's quota is used up for now. Try again in an hour, or set GITHUB_TOKEN."
@@ -50,6 +64,8 @@ async def track(
             raise
         result.stopped = str(error)
     await tracker.finish()
+    for item in [x for x in pasted if x.name in result.not_found][:SUGGESTED]:
+        result.similar += [name for _, name, _ in await similar_repos(ctx, item.name, 1)]
     return result
 
 
@@ -108,10 +124,11 @@ class _Tracker:
     async def add_source(self, source: Pasted) -> None:
         if self._full:
             self.result.no_room.append(source.text)
-        elif source.kind == "list":
-            await self._add_list(source)
-        else:
-            await self._add_listing(source)
+            return
+        try:
+            await (self._add_list(source) if source.kind == "list" else self._add_listing(source))
+        except RefusedError as error:
+            self.result.failed[source.text] = str(error)
 
     async def _add_list(self, source: Pasted) -> None:
         await charge(self.ctx, self.guild_id)
@@ -200,14 +217,8 @@ async def untrack(ctx: Context, text: str, guild_id: int | None) -> Untracked:
         listed = await polling_queue.listed(tx, guild_id)
         removed: dict[int, str] = {}
         for item in pasted:
-            known = await repos.find(tx, item.name)
-            typed = item.name.lower()
-            matches = {
-                repo.id: repo.name
-                for repo in listed
-                if typed in (repo.name.lower(), repo.name.lower().partition("/")[0])
-            } or {repo.id: repo.name for repo in listed if known and repo.id == known.id}
-            removed |= matches
+            matches = _meant(item.name.lower(), listed, await repos.find(tx, item.name))
+            removed |= {repo.id: repo.name for repo in matches}
             if not matches:
                 result.not_listed.append(item.text)
         if guild_id is None:
@@ -215,4 +226,17 @@ async def untrack(ctx: Context, text: str, guild_id: int | None) -> Untracked:
         else:
             await watchlist.remove(tx, guild_id, removed)
     result.removed, result.size = list(removed.values()), len(listed) - len(removed)
+    left = {repo.name.lower(): repo.name for repo in listed if repo.id not in removed}
+    for typed in result.not_listed[:SUGGESTED]:
+        result.similar += completions(typed.lower()[:150], left)[:SUGGESTED]
     return result
+
+
+def _meant(typed: str, listed: Sequence[Repo], known: Repo | None) -> list[Repo]:
+    """By name or owner, else by a former name, else by a bare name that only one of them has."""
+    bare = [repo for repo in listed if typed == repo.name.lower().partition("/")[2]]
+    return (
+        [repo for repo in listed if typed in (repo.name.lower(), repo.name.lower().partition("/")[0])]
+        or [repo for repo in listed if known and repo.id == known.id]
+        or (bare if len(bare) == 1 else [])
+    )

@@ -18,6 +18,8 @@ class Tracked:
     added: list[str] = field(default_factory=list)
     known: list[str] = field(default_factory=list)
     not_found: list[str] = field(default_factory=list)
+    similar: list[str] = field(default_factory=list)
+    """Repos that may have been meant."""
     unreadable: list[str] = field(default_factory=list)
     no_room: list[str] = field(default_factory=list)
     failed: dict[str, str] = field(default_factory=dict)
@@ -39,6 +41,7 @@ class Untracked:
     size: int = 0
     removed: list[str] = field(default_factory=list)
     not_listed: list[str] = field(default_factory=list)
+    similar: list[str] = field(default_factory=list)
 
 
 def tracked_card(result: Tracked) -> Card:
@@ -60,6 +63,7 @@ def _tracked_sections(result: Tracked) -> Iterator[Section]:
         yield Section((line(result.stopped, " The same command then adds the rest."),), "Stopped early")
     yield from _names("Tracked already", result.known, linked=True)
     yield from _names("Not found", result.not_found, "Check the spelling. Private repos cannot be tracked.")
+    yield from _similar(result.similar)
     yield from _names("Not understood", result.unreadable, "Write owner/name, or paste a github.com link.")
     yield from _names(
         "No room for", result.no_room, f"A watchlist holds {result.cap} repos. /untrack makes room."
@@ -77,13 +81,21 @@ def untracked_card(result: Untracked) -> Card:
     title = (
         f"Stopped tracking {plural(len(result.removed), 'repo')}" if result.removed else "Nothing was removed"
     )
-    sections = (*_names("Removed", result.removed, linked=True), *_names("Not tracked", result.not_listed))
+    sections = (
+        *_names("Removed", result.removed, linked=True),
+        *_names("Not tracked", result.not_listed),
+        *_similar(result.similar),
+    )
     return Card(
         title,
         sections,
         footer=_size(result.size, result.cap),
         tone="warning" if result.not_listed else "good",
     )
+
+
+def _similar(names: Sequence[str]) -> Iterator[Section]:
+    return _names("Did you mean", list(dict.fromkeys(names)))
 
 
 def _names(

@@ -28,7 +28,10 @@ async def _act(interaction: Interaction, action: str, chosen: str | None) -> Car
             return await mute(ctx, int(repo_id), *managed_here(interaction))
         case ["watch", repo_id] if repo_id.isdecimal():
             guild_id, _ = managed_here(interaction)
-            if repo := await repos.get(ctx.db, int(repo_id)):
-                return tracked_card(await track(ctx, interaction.client.github, repo.name, guild_id))
-            raise NotFoundError("That repo is no longer in the index. Add it with /track.")
+            repo = await repos.get(ctx.db, int(repo_id))
+            if repo is None:
+                raise NotFoundError("That repo is no longer in the index. Add it with /track.")
+            if repo.gone_at:  # Its name may be another repo's by now.
+                raise NotFoundError(f"{repo.name} is no longer public on GitHub.")
+            return tracked_card(await track(ctx, interaction.client.github, repo.name, guild_id))
     return await answer(ctx, action, chosen, interaction.guild_id)

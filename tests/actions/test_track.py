@@ -14,6 +14,7 @@ from bot.sources.github import QuotaError, UnavailableError
 from bot.store import rankings, repos, watchlist
 from tests.fakes.github import FakeGitHub
 from tests.fakes.github.world import TOKEN_POLICY
+from tests.reading import text_of
 
 GUILD = 7
 
@@ -31,11 +32,6 @@ async def github(fake):
         yield client
 
 
-def words(card):
-    lines = (line for section in card.sections for line in section.lines)
-    return "\n".join([card.title, *("".join(span.text for span in line) for line in lines), card.footer])
-
-
 @pytest.mark.parametrize(
     ("text", "kind", "name"),
     [
@@ -43,6 +39,7 @@ def words(card):
         ("<https://github.com/a/b/tree/main/src>", "repo", "a/b"),
         ("git clone git@github.com:a/b.git", "repo", "a/b"),
         ("- [The b tool](https://github.com/a/b),", "repo", "a/b"),
+        ("(https://github.com/a/b)", "repo", "a/b"),
         ("https://github.com/a", "owner", "a"),
         ("Stars: a", "stars", "a"),
         ("https://github.com/a?tab=stars", "stars", "a"),
@@ -81,7 +78,7 @@ async def test_a_tracked_repo_has_scores_at_once_and_the_reply_sorts_the_rest(ct
     result = await track(ctx, github, "example/tool example/typo example/closed example/secret a/b/c", GUILD)
     assert (result.added, result.not_found) == (["Example/Tool"], ["example/typo", "example/secret"])
     assert (list(result.failed), result.unreadable) == (["example/closed"], ["a/b/c"])
-    assert "classic token" in words(tracked_card(result)) and "1 of 200" in words(tracked_card(result))
+    assert "classic token" in text_of(tracked_card(result)) and "1 of 200" in text_of(tracked_card(result))
     (row,) = await rankings.standings(ctx.db, await repos.indexed_ids(ctx.db))
     assert row.gained_week == 70 and row.momentum > 0
     assert await repos.find(ctx.db, "example/secret") is None
@@ -118,7 +115,7 @@ async def test_a_watchlist_has_a_cap_and_the_operator_has_none(ctx, github, fake
         fake.add(f"many/r{n}")
     result = await track(ctx, github, "many", GUILD)
     assert (result.added, result.no_room) == (["many/r0", "many/r1"], ["many/r2"])
-    assert "holds 2 repos" in words(tracked_card(result))
+    assert "holds 2 repos" in text_of(tracked_card(result))
     fake.calls.clear()
     assert (await track(ctx, github, "example/tool stars:many", GUILD)).no_room == [
         "example/tool",
@@ -131,7 +128,7 @@ async def test_a_watchlist_has_a_cap_and_the_operator_has_none(ctx, github, fake
 async def test_what_was_added_before_a_limit_stays(ctx, github, fake):
     fake.limit_secondary(path="/users")
     result = await track(ctx, github, "example/tool someone", GUILD)
-    assert "slow down" in words(tracked_card(result))
+    assert "slow down" in text_of(tracked_card(result))
     assert [repo.name for repo in await watchlist.of_guild(ctx.db, GUILD)] == ["Example/Tool"]
 
 
@@ -141,7 +138,7 @@ async def test_untrack_touches_only_its_own_list(ctx, github, fake):
         await track(ctx, github, "example", guild_id)
     result = await untrack(ctx, "EXAMPLE no/such", GUILD)
     assert (result.removed, result.not_listed) == (["example/other", "Example/Tool"], ["no/such"])
-    assert "0 of 200" in words(untracked_card(result))
+    assert "0 of 200" in text_of(untracked_card(result))
     assert (await untrack(ctx, "https://github.com/example/tool", None)).size == 1
     assert len(await watchlist.of_guild(ctx.db, GUILD + 1)) == 2
     with pytest.raises(InputError):
@@ -192,4 +189,29 @@ async def test_without_a_token_a_spent_quota_is_named_as_the_cause(ctx, fake):
     async with fake.client(None) as github:
         result = await track(ctx, github, " ".join(f"example/typo{n}" for n in range(6)), None)
     assert (len(result.not_found), len(result.failed)) == (2, 4)
-    assert "quota is used up" in words(tracked_card(result))
+    assert "quota is used up" in text_of(tracked_card(result))
+
+
+async def test_a_typo_or_a_bare_name_gets_a_suggestion(ctx, github):
+    await track(ctx, github, "example/tool", None)
+    for typed in ("example/toool", "tool"):
+        result = await track(ctx, github, typed, GUILD)
+        assert (result.added, result.similar) == ([], ["Example/Tool"])
+        assert "Example/Tool" in text_of(tracked_card(result))
+    assert "Example/Tool" in text_of(untracked_card(await untrack(ctx, "example/toool", None)))
+
+
+async def test_untrack_takes_a_bare_name_that_only_one_repo_has(ctx, github, fake):
+    await track(ctx, github, f"example/tool {fake.add('other/tool').name}", GUILD)
+    unclear = await untrack(ctx, "tool", GUILD)
+    assert (unclear.removed, set(unclear.similar)) == ([], {"Example/Tool", "other/tool"})
+    await untrack(ctx, "other", GUILD)
+    assert (await untrack(ctx, "tool", GUILD)).removed == ["Example/Tool"]
+
+
+async def test_an_owner_or_list_that_refuses_the_token_is_named_with_the_fix(ctx, github, fake):
+    fake.add("closed/awesome", refusal=TOKEN_POLICY)
+    fake.fail(403, {"message": TOKEN_POLICY}, path="/users/closed")
+    result = await track(ctx, github, "closed list:closed/awesome example", GUILD)
+    assert (result.added, list(result.failed)) == (["Example/Tool"], ["closed", "list:closed/awesome"])
+    assert all("classic token" in reason for reason in result.failed.values())

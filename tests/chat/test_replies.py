@@ -8,7 +8,7 @@ import pytest
 from bot.cards.card import Card
 from bot.chat import replies
 from bot.errors import NotFoundError
-from bot.store import channels
+from bot.store import channels, repos
 from tests.builders import add_repo
 from tests.fakes.discord import world
 
@@ -127,3 +127,16 @@ async def test_an_archived_thread_can_be_subscribed_and_unsubscribed_from_its_pa
         assert await channels.subscribed_ids(ctx.db) == [thread.id]
         await fake.command(channel, "unsubscribe", what="cuda")
         assert await channels.subscribed_ids(ctx.db) == []
+
+
+async def test_watch_on_an_old_card_does_not_add_the_next_holder_of_the_name(
+    fake, online, channel, ctx, hub, plain_charts
+):
+    await add_repo(ctx, "lab/kernel", (1, 2))
+    hub.add("lab/kernel")
+    async with hub.client() as github, online(github=github):
+        card = (await fake.command(channel, "repo", repo="kernel")).original
+        ctx.clock.advance(days=2)
+        async with ctx.db.transaction() as tx:
+            await repos.mark_gone(tx, (await repos.find(tx, "lab/kernel")).id, ctx.clock.now())
+        assert "no longer public" in (await fake.click(card, "Watch")).text
