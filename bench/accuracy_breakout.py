@@ -83,9 +83,9 @@ def candidates(grid: pd.DataFrame, rule: Rule) -> pd.DataFrame:
     """The days on which `rule` fires, before the quiet period, with the figures that it compares."""
     large = grid.interpolate(limit_area="inside").diff() > rule.floor - 1
     rows = [
-        (day, repo, series.new(1), *usual_and_lately(series.gains))
+        (day, repo, series.fresh(found.usual), *usual_and_lately(series.gains))
         for day, repo, series in series_where(grid, large)
-        if breakout_of(series, rule)
+        if (found := breakout_of(series, rule))
     ]
     return pd.DataFrame(rows, columns=["date", "repo", "new", "usual", "lately"])
 

@@ -48,7 +48,7 @@ def breakout_of(series: Series, rule: Rule = RULE) -> Breakout | None:
     if len(gains) < LEAST_DAYS or series.on_seam or gains[-1] < rule.floor:
         return None
     usual, lately = usual_and_lately(gains)
-    if series.new(1) < rule.needed(usual, lately):
+    if series.fresh(usual) < rule.needed(usual, lately):
         return None
     gain = round(gains[-1])
     span = "today" if series.last_gap < 1.5 else f"a day for {series.last_gap:.0f} days"

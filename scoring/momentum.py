@@ -45,7 +45,7 @@ def momentum_of(series: Series, stars: Stars, facts: Facts) -> Momentum:
         return Momentum(None, None, reason, sure=False, unusual_burst=False)
     inputs = signals(series)
     expected = expected_week(inputs)
-    burst = _is_burst(series.gains, series.day, stars.forks)
+    burst = _is_burst(series, series.day, stars.forks)
     doubt = _doubt(series)
     trend = "an unusual burst" if burst else _trend(series)
     released = facts.last_release
@@ -122,13 +122,15 @@ def _doubt(series: Series) -> str | None:
     return None
 
 
-def _is_burst(gains: list[float], day: date, forks: Mapping[date, int]) -> bool:
-    recent = gains[-BURST_DAYS:]
+def _is_burst(series: Series, day: date, forks: Mapping[date, int]) -> bool:
+    recent = series.gains[-BURST_DAYS:]
     peak = max(recent)
-    usual = max(0, median(gains)) if peak >= BURST_STARS else None
+    usual = max(0, median(series.gains)) if peak >= BURST_STARS else None
     if usual is None or peak < BURST_TIMES_USUAL * usual:
         return False
     ago = recent[::-1].index(peak)
+    if series.fresh(usual, ago) < BURST_STARS:
+        return False
     # A burst can straddle two days, so the day on either side counts as part of it.
     began, ended = day - timedelta(ago + 2), day - timedelta(max(0, ago - 1))
     before, after = _latest(forks, began), _latest(forks, ended)

@@ -57,6 +57,17 @@ class Series:
         """The last days' gain over the highest earlier count: stars that make up for a loss are not new."""
         return self.levels[-1] - max(self.levels[:-days])
 
+    def fresh(self, usual: float, ago: int = 0) -> float:
+        """One day's gain, less the earlier losses that have yet to come back.
+
+        A `usual` day makes up for nothing: when purged stars return, they come on top of the growth since.
+        """
+        *earlier, gain = self.gains[: len(self.gains) - ago]
+        lost = 0.0
+        for each in earlier:
+            lost = lost - each if each < 0 else max(0, lost - max(0, each - usual))
+        return gain - lost
+
 
 def star_series(stars: Stars, day: date, days: int = SERIES_DAYS) -> Series:
     """The last `days` days up to the newest snapshot on or before `day`."""

@@ -46,6 +46,10 @@ def hourly(gains, start=1000):
     return counts
 
 
+def gains(stars, day):
+    return assess(stars, Facts(), day).gains
+
+
 def momentum(stars, day, facts=None):
     return assess(stars, facts or Facts(), day).momentum
 

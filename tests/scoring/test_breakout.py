@@ -34,10 +34,17 @@ def test_a_quiet_repo_has_no_ratio():
         pytest.param([5] * 30 + [900, 700, 500, 400, 300, 250, 200, 150], id="a fading wave"),
         pytest.param([10] * 30 + [-900, 910], id="recovers at once"),
         pytest.param([10] * 20 + [-900] + [10] * 30 + [300, 300], id="recovers a month later"),
+        pytest.param([5] * 40 + [-895] + [5] * 8 + [905], id="recovers on top of a week's growth"),
+        pytest.param([40] * 20 + [-860] + [40] * 30 + [940], id="recovers after outgrowing the loss"),
     ],
 )
 def test_no_breakout(gains):
     assert breakout(rows(gains), TODAY) is None
+
+
+def test_a_purge_does_not_hide_a_real_surge():
+    assert breakout(rows([10] * 30 + [-900, 910, 10, 200]), TODAY).gain == 200
+    assert breakout(rows([10] * 30 + [-900, 10, 1200]), TODAY).gain == 1200
 
 
 def test_a_rise_that_has_been_building_needs_less():

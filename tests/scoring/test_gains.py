@@ -6,8 +6,8 @@ import pytest
 
 from scoring.assessment import assess
 from scoring.facts import Facts, Stars
-from scoring.gains import Gains, gains, star_curve
-from tests.scoring.star_histories import TODAY, ago, at, by_day, daily_gains, hourly, polled, rows
+from scoring.gains import Gains, star_curve
+from tests.scoring.star_histories import TODAY, ago, at, by_day, daily_gains, gains, hourly, polled, rows
 
 
 def spans(stars, day=TODAY):

@@ -72,6 +72,12 @@ def test_a_count_that_recovers_from_a_purge_is_no_wave():
     assert score([10] * 50 + [-900, 10, 10, 910], 5000) == pytest.approx(score([10] * 54, 5000), abs=5)
 
 
+@pytest.mark.parametrize("since", [0, 3])
+def test_a_recovery_is_no_burst(since):
+    gains = [10] * 30 + [-900, 10, 910] + [10] * since
+    assert not momentum(rows(gains, forks=by_day([4] * 30)), TODAY).unusual_burst
+
+
 def test_a_later_recovery_is_called_one():
     assert momentum(rows([10] * 30 + [-900] + [10] * 9 + [910]), TODAY).reason.endswith(
         "making up for a loss"

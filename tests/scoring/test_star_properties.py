@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.facts import Stars
-from scoring.gains import WINDOW_DAYS, gains, star_curve
+from scoring.gains import WINDOW_DAYS, star_curve
 from scoring.series import SERIES_DAYS
 from tests.scoring.star_histories import (
     TODAY,
@@ -18,6 +18,7 @@ from tests.scoring.star_histories import (
     breakout,
     by_day,
     daily_gains,
+    gains,
     hourly,
     momentum,
     polled,
