@@ -86,6 +86,8 @@ def _from_history(history: CommitHistory, day: date) -> tuple[set[int], int]:
     commits: set[int] = set()
     recorded, previous = 0, None
     for row, last in zip(seen, lasts, strict=True):
+        if last.toordinal() > row + 1:  # as in `days_since`
+            continue
         ago, idle = today - row, today - min(row, last.toordinal())
         commits.add(idle)
         if previous is None:

@@ -89,3 +89,8 @@ def test_only_the_window_and_one_value_before_it_are_read(seed, pace, stopped):
 
     cut = CommitHistory(window(whole.commits), window(whole.commits_90d), window(whole.last_commit))
     assert durability(facts, DAY, cut) == durability(facts, DAY, whole)
+
+
+def test_a_last_commit_dated_after_its_row_says_nothing():
+    later = DAY + timedelta(150)
+    assert score(Facts(last_commit=later), CommitHistory(last_commit={DAY: later})) is None
