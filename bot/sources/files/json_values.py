@@ -64,7 +64,10 @@ class _Cursor:
             stop = len(self._ahead) if error.msg.startswith("Unterminated") else error.pos
             if stop - start > MAX_ROW_CHARS:
                 raise row_too_long(line) from None
-            self._move_to(error.pos)
+            # A record that breaks off is noticed only at the next one, or at the file's end.
+            noticed = self._ahead[error.pos : error.pos + 1]
+            broke_off = noticed in ("", "{") and error.pos > start
+            self._move_to(start + len(self._ahead[start : error.pos].rstrip()) if broke_off else error.pos)
             raise _invalid(re.sub(r"( starting)? at$", "", error.msg.lower()), self.line) from None
         if end - start > MAX_ROW_CHARS:
             raise row_too_long(line)

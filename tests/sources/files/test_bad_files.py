@@ -60,6 +60,8 @@ REFUSALS = {
     "cut utf-16": (GOOD.encode("utf-16")[:-1], "Save it again"),
     "cut json": (f"[\n{RECORD},\n{RECORD}", "line 3: this is not valid JSON"),
     "broken json line": (f"{RECORD}\n{RECORD}\n{{oops}}\n", "line 3: this is not valid JSON"),
+    "cut json line": (f"{RECORD}\n{RECORD[:-1]}\n{RECORD}\n", "line 2: this is not valid JSON"),
+    "cut last json line": (f"{RECORD}\n{RECORD[:-1]}\n\n", "line 2: this is not valid JSON"),
     "json value": (f"[\n{RECORD},\n{RECORD.replace('5', 'true')}]", "line 3: 'true' under `stars`"),
     "json list for a count": (RECORD.replace("5", "[5]"), "`stars` holds a list"),
     "json rows as lists": ('[["a/b", "2026-01-30"]]', "must be an object"),
