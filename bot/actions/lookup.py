@@ -13,7 +13,7 @@ from bot.errors import InputError, NotFoundError
 from bot.jobs.context import Context
 from bot.jobs.score import score_repos
 from bot.names import parse_repo_name
-from bot.sources.github import GitHub
+from bot.sources.github import GitHub, QuotaError, UnavailableError
 from bot.store import extras, facts, history, rankings, records, releases, repos, search
 from bot.store.rankings import Board, scope_from
 from bot.store.search import Named
@@ -53,8 +53,11 @@ async def find_repo(ctx: Context, github: GitHub | None, text: str, guild_id: in
 
         try:
             return await fetch_repo(ctx, github, name, guild_id)
-        except NotFoundError as error:
-            raise NotFoundError(f"{error} {await _suggestions(ctx, typed)}".strip()) from None
+        except (NotFoundError, QuotaError, UnavailableError) as error:
+            # A typo for a known repo can be put right even while GitHub cannot be asked.
+            advice = "" if stored else await _suggestions(ctx, typed)
+            error.args = (f"{error} {advice}".strip(),)
+            raise
     if stored:
         raise _not_shown(stored)
     advice = "" if name else "For any repo on GitHub, give its owner/name or its link."

@@ -112,7 +112,8 @@ async def _is_filling(ctx: Context, scope: Scope, day: date) -> bool:
     return scope.kind == "all" and bool(ctx.topics) and await polling.is_filling(ctx.db, None)
 
 
-async def why_empty(ctx: Context, board: Board) -> str:
+async def why_empty(ctx: Context, board: Board, *, dated: bool = False) -> str:
+    """`dated` says that someone chose the board's day, so that nothing fetched now could help."""
     scope, in_server = board.scope, board.guild_id is not None
     day = words.short_date(board.day, year=True)
     place = "the index" if scope.kind == "all" else scope.title
@@ -132,6 +133,8 @@ async def why_empty(ctx: Context, board: Board) -> str:
             + ("See /status for why." if in_server else "Run starwatch poll, or try an earlier --as-of date.")
         )
     opening = f"There are no repos in {place} as of {day}. "
+    if dated and board.day < ctx.clock.now().date():
+        return opening + "Try a later --as-of date, or load older history with starwatch import."
     if scope.kind == "topic" and scope.key not in ctx.topics:
         fix = "/track" if in_server else "starwatch track"
         return (

@@ -111,7 +111,7 @@ def top(
         async with _on(now, as_of) as ctx:
             board = await rank.board_for(ctx, topic, None, by, filters, as_of)
             if not await rankings.count(ctx.db, board):
-                note(await rank.why_empty(ctx, board))
+                note(await rank.why_empty(ctx, board, dated=as_of is not None))
             elif not as_json:
                 _show(await rank.board_page(ctx, board, size=limit))
             if as_json:

@@ -66,6 +66,8 @@ def test_nothing_found_is_no_failure_but_bad_input_is(read, starwatch):
     assert read("top", "rag") == []
     for arguments, code, advice in [
         (("top", "rag"), 0, "starwatch poll"),
+        (("top", "--as-of", "2025-01-01"), 0, "a later --as-of date"),
+        (("repo", "a/erly"), 1, "Did you mean a/early"),
         (("search", "zebra"), 0, "Try fewer words"),
         (("top", "cdua", "--json"), 1, "Did you mean cuda"),
         (("repo", "erly"), 1, "Did you mean a/early"),
