@@ -94,7 +94,7 @@ def _cases(taxonomy: Taxonomy, clues: list[Clue]) -> dict[str, _Case]:
             own = [clue for clue in own if _stands_alone(clue, "elsewhere" in cues)]
         if rules.platform:
             is_app = any(taxonomy.topics[other].rules.application for other in cases)
-            own = _about_platform(taxonomy, own, clues, is_app)
+            own = _about_platform(taxonomy, own, clues, is_app, "elsewhere" in cues)
         if (case := _weigh(own)).points >= _ENOUGH:
             cases[key] = case
     return cases
@@ -115,7 +115,9 @@ def _stands_alone(clue: Clue, in_another_field: bool) -> bool:
     return likely or (clue.role is Role.STRONG and clue.place <= Place.OPENING)
 
 
-def _about_platform(taxonomy: Taxonomy, own: list[Clue], clues: list[Clue], is_app: bool) -> list[Clue]:
+def _about_platform(
+    taxonomy: Taxonomy, own: list[Clue], clues: list[Clue], is_app: bool, in_another_field: bool
+) -> list[Clue]:
     """Turns into hints the clues which show only that the repo runs on the platform."""
     back_ends = {c.text for c in clues if c.owner == "platforms" and c.place in (Place.OPENING, Place.BODY)}
     describes_gpu_work = any(
@@ -129,7 +131,8 @@ def _about_platform(taxonomy: Taxonomy, own: list[Clue], clues: list[Clue], is_a
         if clue.place >= Place.OPENING:
             return clue.role is not Role.PLATFORM and len(back_ends) < _BACK_END_LIST
         if clue.role is Role.PLATFORM:
-            return not is_app and (clue.place is not Place.TOPIC or describes_gpu_work)
+            bare_label = clue.place is Place.TOPIC or (clue.place is Place.NAME and in_another_field)
+            return not is_app and (describes_gpu_work or not bare_label)
         return True
 
     return [clue if counts(clue) else clue._replace(role=Role.HINT) for clue in own]
