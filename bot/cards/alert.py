@@ -27,13 +27,13 @@ def alert_card(
         if repo.durability is not None and repo.durability_reason:
             lines.append(line(bold(f"Durability {score(repo.durability)}"), f": {repo.durability_reason}."))
         sections = [Section(tuple(lines)), Section(_about(repo))]
+    day = event.missed_on or (event.day if late else None)
     buttons = (Button("Details", f"repo:{repo.id}"), Button("Mute this repo", f"mute:{repo.id}:{key}"))
     return Card(
         title=_title(event, subscription),
         sections=tuple(each for each in sections if each.lines),
         url=url,
-        footer=(f"Delayed: this is from {short_date(event.day)}. " if late else "")
-        + _why(event, subscription),
+        footer=(f"Delayed: this is from {short_date(day)}. " if day else "") + _why(event, subscription),
         tone=_TONES.get(event.kind, "good"),
         buttons=buttons if key else (),
     )

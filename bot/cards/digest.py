@@ -7,7 +7,20 @@ from typing import Any
 
 from bot.cards import controls
 from bot.cards.alert import label
-from bot.cards.card import Card, Chart, Line, Menu, Option, Section, Series, bold, line, quiet, repo_link
+from bot.cards.card import (
+    Card,
+    Chart,
+    Line,
+    Menu,
+    Option,
+    Section,
+    Series,
+    Span,
+    bold,
+    line,
+    quiet,
+    repo_link,
+)
 from bot.cards.roundup import event_json, event_line, in_brief
 from bot.cards.star_chart import short_names
 from bot.cards.words import count, score, short_date, shorten, signed
@@ -81,7 +94,7 @@ def digest_card(changes: Changes, chart: Chart | None, why: str | None = None, m
         stale = f" nothing new has come from GitHub since {short_date(changes.stale_since, year=True)}."
         warning = Section((line(bold("These figures are stale:"), stale),))
         sections = [warning] if changes.is_quiet() else [warning, *sections]
-    has_news = (changes.top or changes.events) and not changes.is_quiet()
+    has_news = changes.movers() or changes.events
     since = f"What changed since {short_date(changes.since)}." if has_news else None
     return Card(
         title=f"{name or changes.scope.title + ' digest'} · {short_date(changes.day)}",
@@ -140,7 +153,8 @@ def _rises(changes: Changes, most: int) -> Iterator[Section]:
 
 def _section(heading: str, items: Sequence[list[Line]], most: int) -> Iterator[Section]:
     if items:
-        more = [line(quiet(f"and {len(items) - most} more"))] if len(items) > most else []
+        rest = [part.text for item in items[most:] for part in item[0] if isinstance(part, Span) and part.url]
+        more = [line(quiet(shorten(f"and {len(rest)} more: {', '.join(rest)}", 200)))] if rest else []
         yield Section((*(each for item in items[:most] for each in item), *more), heading)
 
 

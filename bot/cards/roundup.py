@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from bot.cards.alert import gist, label, release_reason
@@ -46,8 +47,9 @@ def catch_up_card(events: Sequence[Event], titles: Iterable[str], *, late: bool)
         if late
         else "These came together, so they share a post"
     )
+    days = _days([replace(each, day=each.missed_on or each.day) for each in events])
     return Card(
-        title=f"Catching up: {alerts}, {_days(events)}" if late else f"{alerts} at once, {_days(events)}",
+        title=f"Catching up: {alerts}, {days}" if late else f"{alerts} at once, {days}",
         sections=_listing(events, most=20),
         footer=f"{cause}. This channel follows {shorten(', '.join(dict.fromkeys(titles)), 120)}.",
         tone="warning" if any(each.kind is Kind.RISK for each in events) else "neutral",

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from bot.cards.alert import release_reason
 from bot.cards.card import Chart
 from bot.cards.digest import Changes, gains_chart
-from bot.jobs.alerts.routing import leading_floor
+from bot.jobs.alerts.routing import NOT_IN_DIGESTS, leading_floor
 from bot.jobs.context import Context
 from bot.store import events, rankings, records
 from bot.store.digests import Mark
@@ -35,11 +35,15 @@ class Present:
 
     def changes(self, day: date, since: Mark, muted: Collection[int] = ()) -> Changes:
         top = tuple((place, each) for place, each in enumerate(self.top, 1) if each.repo_id not in muted)
+        # Events carry UTC dates, which in the channel's zone can be tomorrow, or before the last digest.
         new = (
-            each for event_id, each in self.events if event_id > since.event_id and each.repo.id not in muted
+            replace(each, day=min(day, max(since.day, each.day)))
+            for event_id, each in self.events
+            if event_id > since.event_id and each.repo.id not in muted
         )
         worth = worth_telling(new, watched=self.scope.kind == "watchlist")
-        return Changes(self.scope, day, top, since.day, since.top if top else (), worth, self.stale_since)
+        stale = self.stale_since and min(self.stale_since, day - timedelta(days=1))
+        return Changes(self.scope, day, top, since.day, since.top if top else (), worth, stale)
 
 
 async def present(ctx: Context, scope: Scope, guild_id: int | None, after_event: int) -> Present:
@@ -70,7 +74,7 @@ def stale_since(top: Sequence[Standing], now: datetime) -> date | None:
 
 
 def worth_telling(raised: Iterable[Event], *, watched: bool) -> tuple[Event, ...]:
-    """One line a repo of each kind. Climbing is read from the rankings themselves."""
+    """One line a repo of each kind."""
     kept: dict[tuple[int, object], Event] = {}
     for event in raised:
         key = (event.repo.id, event.headline or event.kind)
@@ -78,7 +82,7 @@ def worth_telling(raised: Iterable[Event], *, watched: bool) -> tuple[Event, ...
             told = tuple(each for each in event.releases if each.stable and (watched or each.notable))
             if told := told + (kept[key].releases if key in kept else ()):
                 kept[key] = replace(event, releases=told, reason=release_reason(told))
-        elif event.kind not in (Kind.CLIMBER, Kind.MILESTONE):
+        elif event.kind not in NOT_IN_DIGESTS:
             kept[key] = event
     return tuple(sorted(kept.values(), key=lambda each: each.urgency))
 

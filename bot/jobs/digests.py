@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from datetime import timedelta
 from itertools import groupby
 
 from bot.cards.card import Chart
@@ -10,18 +11,24 @@ from bot.cards.subscriptions import why_digest
 from bot.jobs.context import Context
 from bot.jobs.digest_content import chart_of, first_mark, present
 from bot.jobs.digest_times import local_day, next_due
-from bot.store import channels, digests
+from bot.store import channels, digests, polling, state
+from bot.store.codec import maybe_moment, seconds
 from bot.store.digests import Digest, Issue
 from bot.store.packing import pack
 from bot.store.rankings import scope_from
 
 _BATCH = 250
+# Enough for a restarted bot to read a default index's stars again.
+_CATCHING_UP = timedelta(minutes=10)
+_WAITING = "digests.waiting"
 
 
 async def queue_due_digests(ctx: Context) -> int:
     """However many were missed, a channel gets one. Returns how many were queued."""
     queued = 0
     while due := await digests.due(ctx.db, ctx.clock.now(), _BATCH):
+        if not queued and await _waits_for_polls(ctx):
+            break
         issues = []
         for _, same in groupby(due, lambda each: (each.topic, each.topic == "watchlist" and each.guild_id)):
             issues += await _write(ctx, list(same))
@@ -29,6 +36,19 @@ async def queue_due_digests(ctx: Context) -> int:
             await digests.queue(tx, issues, ctx.clock.now())
         queued += len(issues)
     return queued
+
+
+async def _waits_for_polls(ctx: Context) -> bool:
+    """Written at once after downtime, a digest would have nothing to say but that its figures are old."""
+    now, since = ctx.clock.now(), maybe_moment(await state.get(ctx.db, _WAITING))
+    if since is None:
+        if not (await polling.collection_status(ctx.db)).stalled(now):
+            return False
+    elif timedelta() <= now - since < _CATCHING_UP and await digests.index_lags(ctx.db, since):
+        return True
+    async with ctx.db.transaction() as tx:
+        await state.put(tx, _WAITING, None if since else seconds(now))
+    return since is None
 
 
 async def _write(ctx: Context, due: Sequence[Digest]) -> list[Issue]:
@@ -39,7 +59,7 @@ async def _write(ctx: Context, due: Sequence[Digest]) -> list[Issue]:
     firsts = {period: await first_mark(ctx, *period) for period in set(periods)}
     marks = [each.mark or firsts[period] for each, period in zip(due, periods, strict=True)]
     scope = scope_from(ctx.taxonomy, due[0].topic)
-    state = await present(ctx, scope, due[0].guild_id, min(each.event_id for each in marks))
+    current = await present(ctx, scope, due[0].guild_id, min(each.event_id for each in marks))
     mutes = await channels.muted_ids(ctx.db, (each.channel_id for each in due), now)
     cards: dict[object, str] = {}
     charts: dict[tuple[int, ...], Chart | None] = {}
@@ -47,10 +67,10 @@ async def _write(ctx: Context, due: Sequence[Digest]) -> list[Issue]:
     for digest, day, mark in zip(due, days, marks, strict=True):
         muted = mutes.get(digest.channel_id, frozenset())
         if (key := (day, mark, muted, digest.schedule)) not in cards:
-            changes = state.changes(day, mark, muted)
+            changes = current.changes(day, mark, muted)
             if (ids := tuple(changes.charted())) not in charts:
                 charts[ids] = await chart_of(ctx, ids, now.date())
             cards[key] = pack(digest_card(changes, charts[ids], why_digest(digest.schedule)))
             await asyncio.sleep(0)
-        issues.append(Issue(digest, cards[key], state.mark(day), day, next_due(digest.schedule, now, day)))
+        issues.append(Issue(digest, cards[key], current.mark(day), day, next_due(digest.schedule, now, day)))
     return issues

@@ -11,7 +11,6 @@ from bot.store.codec import maybe_moment, seconds
 from bot.store.packing import pack
 from bot.store.polling import CollectionStatus
 
-STALLED_AFTER = timedelta(hours=3)
 # A blip in the network mends itself, and is not worth a notice.
 _GRACE = timedelta(minutes=10)
 _TOLD = "notices.told"
@@ -53,7 +52,7 @@ async def queue_notices(ctx: Context) -> None:
 async def _stalled_since(ctx: Context, status: CollectionStatus) -> datetime | None:
     """When the stall was first noticed. A bot that was switched off looks stalled until its first poll."""
     now, since = ctx.clock.now(), maybe_moment(await state.get(ctx.db, _STALLED))
-    stalled = status.polled_at is not None and now - status.polled_at >= STALLED_AFTER
+    stalled = status.stalled(now)
     if stalled != bool(since):
         since = now if stalled else None
         async with ctx.db.transaction() as tx:

@@ -7,6 +7,7 @@ from datetime import date, datetime
 
 from bot.store.codec import day_number, seconds, to_date, to_moment
 from bot.store.packing import pack, unpack
+from bot.store.polling_queue import POLLED
 from bot.store.sql import Reader, Row, Transaction
 
 
@@ -39,12 +40,12 @@ class Digest:
     last_day: date | None = None
     """The local date of the last one queued."""
     mark: Mark | None = None
-    """Of the last one that went out."""
+    """Of the last one that left the outbox. What a filter refused once, it would refuse again."""
     id: int = 0
 
 
 _SELECT = """SELECT digests.*, guild_id,
-    iif(EXISTS (SELECT 1 FROM outbox WHERE digest_id = digests.id AND state IN ('waiting', 'refused')),
+    iif(EXISTS (SELECT 1 FROM outbox WHERE digest_id = digests.id AND state = 'waiting'),
         earlier_mark, mark) AS told"""
 
 
@@ -105,6 +106,19 @@ async def due(db: Reader, now: datetime, limit: int) -> list[Digest]:
         {"now": seconds(now), "limit": limit},
     )
     return [_digest(row) for row in rows]
+
+
+async def index_lags(db: Reader, since: datetime) -> bool:
+    """Whether some repo still awaits a poll that was overdue at this moment, or the judging of one."""
+    return bool(
+        await db.value(
+            f"""SELECT 1 FROM polling CROSS JOIN repos ON id = polling.repo_id
+                LEFT JOIN baselines ON baselines.repo_id = id
+                WHERE trouble IS NULL AND {POLLED} AND (stars_at < :since - 3600 OR facts_at < :since - 86400
+                    OR baselines.revision IS NOT repos.revision) LIMIT 1""",
+            {"since": seconds(since)},
+        )
+    )
 
 
 @dataclass(frozen=True, slots=True)

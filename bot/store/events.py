@@ -64,6 +64,8 @@ class Event:
     """Newest first."""
     cause: str | None = None
     """What may lie behind a breakout."""
+    missed_on: date | None = None
+    """The day of a release that was found long after it came out."""
 
     @property
     def urgency(self) -> tuple[int, float]:

@@ -18,7 +18,12 @@ DAY = timedelta(days=1)
 POSTS_A_DAY = 3
 # This many old versions at once are a maintainer filling in the past.
 _BACK_PUBLISHED = 3
+# So are this many versions in a row within an hour, though each is higher than the last.
+_RUN = 8
+_RUN_SPAN = timedelta(hours=1)
 _FRESH = timedelta(days=30)
+# Every repo's releases are read daily, so one that is found later than this came during an outage.
+_MISSED = timedelta(hours=36)
 _WITH_NOTES = 10
 
 _VERSION = re.compile(r"(?<![\d.])(\d{1,9}(?:\.\d{1,9})+)|(?:^|[-_/@])[vV](\d{1,3})$")
@@ -56,21 +61,25 @@ def judge_releases(memory: Memory, look: Look, log: ReleaseLog, now: datetime) -
     """One event for all that is new, and whether the log is dealt with. If not, it waits for a later look."""
     news = _news(log, memory.since or now, now)
     behind = [each for each in news if _is_behind(each, log)]
-    if memory.back_published_at and now - memory.back_published_at < DAY and behind:
+    old = behind or (news if news and _ends_a_run(news[0], log) else [])
+    recent = tuple(at for at in memory.release_posts if timedelta() <= now - at < DAY)
+    filling = memory.back_published_at and now - memory.back_published_at < DAY
+    if old and (filling or (recent and len(old) >= _RUN)):
         memory.back_published_at = now
-        news = [each for each in news if each not in behind]
+        news = [each for each in news if each not in old]
     if not news:
         return None, True
-    recent = tuple(at for at in memory.release_posts if timedelta() <= now - at < DAY)
     routine = not any(is_stable(each) and version(each.tag) for each in news)
     if len(recent) >= (1 if routine else POSTS_A_DAY):
         return None, False
     memory.release_posts = (*recent, now)
-    if len(behind) >= _BACK_PUBLISHED:
+    if len(old) >= _BACK_PUBLISHED:
         memory.back_published_at = now
     news.sort(key=lambda each: each in behind)
     told = tuple(_told(each, with_notes=place < _WITH_NOTES) for place, each in enumerate(news))
-    return Event(Kind.RELEASE, look.subject(), look.day, release_reason(told), releases=told), True
+    event = Event(Kind.RELEASE, look.subject(), look.day, release_reason(told), releases=told)
+    newest = max(each.published_at or now for each in news)
+    return replace(event, missed_on=newest.date()) if now - newest >= _MISSED else event, True
 
 
 def _news(log: ReleaseLog, since: datetime, now: datetime) -> list[Release]:
@@ -109,6 +118,16 @@ def _is_behind(release: Release, log: ReleaseLog) -> bool:
     own = version(release.tag)
     others = (version(each.tag) for each in log.judged.values() if is_stable(each))
     return own is not None and any(other and other[0] == own[0] and other[1] > own[1] for other in others)
+
+
+def _ends_a_run(release: Release, log: ReleaseLog) -> bool:
+    """Whether the versions just below it were all published with it."""
+    if (own := version(release.tag)) is None:
+        return False
+    versions = ((version(each.release.tag), _published(each)) for each in log.seen if is_stable(each.release))
+    line = sorted((its[1], at) for its, at in versions if its and its[0] == own[0] and its[1] <= own[1])
+    times = list(dict(line).values())[-_RUN:]
+    return len(times) == _RUN and max(times) - min(times) < _RUN_SPAN
 
 
 def _told(release: Release, *, with_notes: bool) -> ReleaseNews:

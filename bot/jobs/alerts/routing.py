@@ -20,6 +20,8 @@ LEADING = 100
 CLIMBER_DAYS = 30
 # A repo that breaks out is often a newcomer too, and climbs next. That is one story.
 SAME_STORY_DAYS = 7
+NOT_IN_DIGESTS = (Kind.CLIMBER, Kind.MILESTONE)
+"""A digest reads climbs from its own rankings, and passes by the small ones."""
 _TOLD_ONCE = (Kind.CLIMBER, Kind.NEWCOMER)
 # A few milliseconds' work, after which commands get a turn.
 _CHANNELS_AT_ONCE = 250
@@ -73,7 +75,8 @@ def wants(subscription: Subscription, event: Event) -> bool:
     if event.kind is not Kind.RISK and round(repo.durability or 0) < subscription.min_durability:
         return False
     if event.kind is Kind.CLIMBER:
-        return subscription.watches or subscription.topic == event.topic
+        # A tag or a GitHub topic is ranked only because some channel, perhaps another server's, follows it.
+        return subscription.topic == event.topic or (subscription.watches and ":" not in (event.topic or ""))
     return event.kind is not Kind.RELEASE or bool(wanted_tags(subscription, event))
 
 
@@ -94,7 +97,7 @@ def place(event: Event, listeners: Sequence[Listener], told: Mapping[Kind, date]
 
 
 def _suits_digest(event: Event) -> bool:
-    return event.kind is not Kind.MILESTONE and all(each.stable for each in event.releases)
+    return event.kind not in NOT_IN_DIGESTS and all(each.stable for each in event.releases)
 
 
 def _is_old_news(event: Event, told: Mapping[Kind, date]) -> bool:

@@ -81,7 +81,9 @@ def _breakout(memory: Memory, look: Look) -> str | None:
     if found is None or (last and (look.day - last).days < QUIET_DAYS):
         return None
     memory.last_breakout = look.day
-    return found.reason
+    return found.reason + (
+        "; an unusual burst, so it may not last" if look.scores.momentum.unusual_burst else ""
+    )
 
 
 def _newcomer(memory: Memory, look: Look) -> str | None:
@@ -93,7 +95,9 @@ def _newcomer(memory: Memory, look: Look) -> str | None:
         return None
     watched_it_grow = memory.was_newcomer is not None
     memory.was_newcomer = week >= NEWCOMER_STARS
-    if not memory.was_newcomer or not (watched_it_grow or look.found):
+    # One that had most of its stars before this week is new only to us, as when a topic is turned on.
+    just_rose = look.found and 2 * week >= (gains.stars or 0)
+    if not memory.was_newcomer or not (watched_it_grow or just_rose):
         return None
     return f"{signed(week)} stars this week, and " + (
         f"only {plural(age, 'day')} old" if age else "made today"
@@ -152,11 +156,9 @@ def _changed_facts(memory: Memory, look: Look) -> Iterator[tuple[str, str]]:
 
 def _license_change(before: str, after: str) -> str:
     old, new = describe_license(before), describe_license(after)
-    names = {LicenseClass.NONE: "none", LicenseClass.UNRECOGNISED: "a custom one"}
+    names = {LicenseClass.NONE: "none", LicenseClass.UNRECOGNISED: "one that GitHub does not recognise"}
     was, now = (names.get(each.kind) or shorten(each.name, 60) for each in (old, new))
-    return f"its licence was {was} and is now {now}" + (
-        "" if new.kind is LicenseClass.NONE else f" ({new.words})"
-    )
+    return f"its licence was {was} and is now {now}" + ("" if new.kind in names else f" ({new.words})")
 
 
 def _fall(memory: Memory, look: Look) -> str | None:

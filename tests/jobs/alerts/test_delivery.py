@@ -11,7 +11,7 @@ from bot.actions.subscriptions import list_subscriptions
 from bot.jobs.deliver import Courier
 from bot.jobs.notices import queue_notices
 from bot.jobs.sender import Remedy, SendError
-from bot.store import channels, outbox, polling
+from bot.store import channels, outbox, polling, repos
 from bot.store.events import Kind
 from tests.alerting import CHANNEL, GUILD, OTHER
 from tests.fakes.sender import text_of
@@ -243,3 +243,10 @@ async def test_what_is_owed_outlives_pruning_unless_the_channel_stays_paused(rig
     await prune(rig)
     rig.sender.failing.clear()
     assert await later(rig, minutes=5) == posts
+
+
+async def test_an_index_with_nothing_to_poll_has_not_stalled(rig, notices):
+    repo_id = await rig.add("lab/a", days=0)
+    async with rig.ctx.db.transaction() as tx:
+        await repos.set_reason(tx, [repo_id], "discovered", holds=False)
+    assert await notices(hours=4) + await notices(hours=1) == []

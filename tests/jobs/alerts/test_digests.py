@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -5,9 +6,11 @@ import pytest
 
 from bot.actions.mute import mute
 from bot.actions.schedule import schedule_digest
+from bot.actions.track import track
 from bot.cards.card import Card
 from bot.chat.embed import build_embed
 from bot.jobs import digests as job
+from bot.jobs.collect import collect
 from bot.jobs.digest_times import local_day, next_due
 from bot.jobs.sender import Remedy, SendError
 from bot.observations import Release
@@ -15,6 +18,8 @@ from bot.store.digests import Schedule
 from bot.store.events import Kind
 from bot.store.packing import unpack
 from tests.alerting import CHANNEL, GUILD, OTHER
+from tests.builders import CUDA
+from tests.fakes.github import FakeGitHub
 
 # Santiago skips a midnight, Lord Howe moves by half an hour, and Tokyo's morning is UTC's yesterday.
 ZONES = {
@@ -103,6 +108,7 @@ async def test_an_edit_brings_no_date_twice(rig, edit):
 
 async def test_the_first_shows_the_leaders_and_a_quiet_day_is_one_line(rig, first):
     assert "Leading now\n#1 lab/r0 · ★ 914 · +98 stars this week" in rig.last()
+    assert "What changed" not in rig.last()
     await rig.poll()
     card = rig.sender.posts()[-1].card
     assert rig.last().splitlines()[1:] == [
@@ -139,6 +145,8 @@ async def test_it_leads_with_what_changed_and_tells_each_story_once(rig, first):
 
 async def test_stale_data_is_called_stale_and_not_quiet(rig, first):
     rig.clock.advance(days=2)
+    await rig.run()
+    rig.clock.advance(minutes=10)
     await rig.run()
     assert "These figures are stale: nothing new has come from GitHub since 22 Sep 2026." in rig.last()
     assert "Quiet" not in rig.last()
@@ -188,3 +196,59 @@ async def test_the_fullest_digest_of_the_longest_names_keeps_every_risk(rig, fir
     await rig.poll()
     embed = build_embed(rig.sender.posts()[-1].card)
     assert len(embed) <= 6000 and embed.description.count("Risk: ") == 10
+
+
+async def test_after_downtime_it_waits_for_the_polls_and_tells_what_was_missed(rig, first):
+    rig.clock.advance(days=7)
+    assert await rig.run() + await rig.poll(0.1, {"lab/r10": 900}) == []
+    assert await rig.poll(0.1) == ["CUDA digest · 29 Sep"]
+    assert "New in the top ten\n#1 lab/r10" in rig.last() and "stale" not in rig.last()
+    assert await rig.poll() == ["CUDA digest · 30 Sep"]
+
+
+async def test_a_digest_west_of_utc_names_no_day_that_is_still_to_come(rig):
+    await rig.add("lab/a")
+    await schedule(rig, time="6pm", timezone="Los Angeles")
+    await rig.run()
+    assert await rig.poll(13, {"lab/a": 200}) == ["CUDA digest · 21 Sep"]
+    assert "stars on 21 Sep" in rig.last()
+    for _ in range(2):
+        rig.clock.advance(hours=14)
+        await rig.run()
+    rig.clock.advance(minutes=10)
+    assert await rig.run() == ["CUDA digest · 22 Sep"]
+    assert "nothing new has come from GitHub since 21 Sep" in rig.last()
+
+
+async def test_what_a_filter_refused_does_not_block_the_next_digest_too(rig, first):
+    rig.sender.failing[CHANNEL] = SendError(Remedy.SKIP, "Filtered.")
+    rig.facts["lab/r10"]["archived"] = True
+    assert await rig.poll() == []
+    rig.sender.failing.clear()
+    assert await rig.poll() == ["CUDA digest · 24 Sep"]
+    assert "lab/r10" not in rig.last()
+
+
+async def test_what_a_heading_has_no_room_for_is_named(rig, first):
+    for number in range(7):
+        await rig.happen(f"lab/r{number}", Kind.RELEASE, tags=["v2.0"])
+    await rig.poll()
+    assert "\nand 2 more: lab/r5, lab/r6\n" in rig.last()
+
+
+async def test_the_wait_ends_as_soon_as_the_polls_are_in_and_judged(rig):
+    hub = FakeGitHub(rig.clock)
+    repo = hub.add("lab/a", description=CUDA)
+    async with hub.client() as github:
+        ctx = replace(rig.ctx, topics=())
+        await track(ctx, github, repo.name, None)
+        await schedule(rig)
+        await collect(ctx, github)
+        await rig.run()
+        rig.clock.advance(days=1)
+        repo.release("v2.0")
+        assert await rig.run() + await rig.run() == []
+        await collect(ctx, github)
+    assert await job.queue_due_digests(ctx) == 0
+    assert await rig.run() == ["CUDA digest · 22 Sep"]
+    assert "v2.0 came out" in rig.last()

@@ -1,5 +1,6 @@
 """Each kind of alert, from polls to the words in a channel."""
 
+from dataclasses import replace
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -10,6 +11,7 @@ from bot.store import repos
 from bot.store.baselines import Memory
 from scoring.facts import Facts
 from tests.alerting import OTHER
+from tests.builders import observe, seen
 
 
 async def test_a_breakout_comes_at_the_poll_that_shows_it_and_not_again_for_two_weeks(rig):
@@ -88,6 +90,7 @@ async def test_a_milestone_is_off_by_default_and_is_passed_only_once(rig):
         ({"archived": True}, "Archived", "will get no more fixes"),
         ({"license": "AGPL-3.0"}, "Licence changed", "was MIT and is now AGPL-3.0"),
         ({"license": "NONE"}, "Licence changed", "was MIT and is now none."),
+        ({"license": "NOASSERTION"}, "Licence changed", "is now one that GitHub does not recognise."),
         ({"license": None, "archived": None}, None, None),
     ],
 )
@@ -143,3 +146,15 @@ def test_durability_must_stay_fifteen_points_down_for_two_weeks(clock, later, un
         found = judge(memory, Look(1, "lab/attn", clock.now().date() + timedelta(number), Facts(), scores))
         raised += [(number, each.reason) for each in found]
     assert raised == [(n, "down from 70 on 21 Sep to 55, and it has stayed low for two weeks") for n in days]
+
+
+@pytest.mark.parametrize(("forks", "marked"), [(10, True), (200, False)])
+async def test_a_breakout_without_forks_is_marked_as_an_unusual_burst(rig, forks, marked):
+    await rig.add("lab/attn")
+    await rig.follow()
+    for stars, count in ((505, 10), (510, 10), (515, 10), (3515, forks)):
+        rig.clock.advance(days=1)
+        await observe(rig.ctx, replace(seen("lab/attn", rig.clock.now(), stars), forks=count))
+        await rig.run()
+    assert rig.sender.titles() == ["Breakout in CUDA: lab/attn"]
+    assert ("an unusual burst" in rig.last()) == marked

@@ -128,3 +128,10 @@ async def test_a_pass_scores_and_ranks_only_what_was_polled(rig, settled, monkey
     await observe(rig.ctx, seen("lab/old0", rig.clock.now() + timedelta(minutes=1), 607))
     assert await score_and_alert(rig.ctx) == 1
     assert "cuda" in ranked and "rag" not in ranked
+
+
+async def test_a_young_repo_that_discovery_was_slow_to_find_is_no_newcomer(rig, settled):
+    created = rig.clock.now().date() - timedelta(40)
+    for name, stars in (("new/rising", 300), ("new/established", 1200)):
+        await rig.add(name, 30, stars=stars, days=8, created=created)
+    assert await rig.run() == ["Newcomer in CUDA: new/rising"]

@@ -150,3 +150,25 @@ async def test_a_breakout_names_the_release_before_it(rig, publish):
 )
 def test_what_a_tag_says(tag, stable, notable):
     assert (is_stable(Release(1, tag)), is_notable(tag)) == (stable, notable)
+
+
+@pytest.mark.parametrize("major", [0, 1], ids=["below the newest", "each higher than the last"])
+@pytest.mark.parametrize("batches", [(10, 10, 10, 1), (2, 10, 10, 1)])
+async def test_a_past_that_is_filled_in_over_several_polls_makes_one_message(rig, publish, major, batches):
+    posts, minors = [], iter(range(1, 99))
+    for size in batches:
+        posts += await publish(*(f"v{major}.{next(minors)}.0" for _ in range(size)), hours=0.25)
+    assert posts == [f"{batches[0]} releases: {REPO}"]
+    await publish()
+    assert await publish("v2.0.0") == [f"Release: {REPO} v2.0.0"]
+
+
+async def test_releases_missed_during_downtime_are_dated_and_share_a_catch_up_post(rig, publish):
+    await rig.add("lab/other", releases=())
+    await rig.follow("lab/other")
+    await rig.follow("lab/other", OTHER)
+    await rig.run()
+    rig.facts["lab/other"]["releases"] = (Release(50, "v3.1", None, rig.clock.now() + timedelta(2)),)
+    await publish("v1.1.0", hours=7 * 24)
+    assert rig.sender.titles(CHANNEL) == ["Catching up: 2 alerts, 21 Sep to 23 Sep"]
+    assert rig.last(OTHER).endswith("Delayed: this is from 23 Sep. This channel follows this repo.")

@@ -83,8 +83,8 @@ async def test_nothing_as_of_a_day_depends_on_later_rows(ctx, tmp_path):
 
 
 async def test_young_repos_on_the_first_day_of_history_are_no_newcomers(ctx, tmp_path):
-    rows = [f"new/there,{FIRST + timedelta(n)},{300 + 9 * n},2026-05-01" for n in range(20)]
-    rows += [f"new/later,{FIRST + timedelta(n)},{300 + 9 * n},2026-05-01" for n in range(5, 20)]
+    rows = [f"new/there,{FIRST + timedelta(n)},{9 * n},2026-05-01" for n in range(20)]
+    rows += [f"new/later,{FIRST + timedelta(n)},{9 * n},2026-05-01" for n in range(5, 20)]
     await load(ctx, tmp_path, "\n".join(["repo,date,stars,created", *rows]))
     found = await replayed(ctx, date.min, date.max)
     assert [(e["repo"], e["date"]) for e in map(event_json, found) if e["kind"] == "newcomer"] == [

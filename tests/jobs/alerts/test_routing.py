@@ -49,15 +49,17 @@ async def test_a_daily_digest_takes_the_place_of_the_summary(rig):
     await rig.follow(daily_cap=1)
     await schedule_digest(rig.ctx, "cuda", GUILD, CHANNEL)
     await one_by_one(rig, 3)
-    rig.clock.advance(hours=21)
-    assert await rig.run() == ["CUDA digest · 22 Sep"]
+    assert await rig.poll(21) == ["CUDA digest · 22 Sep"]
     assert "lab/r2" in rig.last()
 
 
-async def test_what_a_digest_leaves_out_still_gets_a_summary(rig):
+@pytest.mark.parametrize(
+    "event", [{"kind": Kind.RELEASE, "tags": ["rc-2.0"]}, {"kind": Kind.CLIMBER, "topic": "cuda"}]
+)
+async def test_what_a_digest_leaves_out_still_gets_a_summary(rig, event):
     await rig.follow(daily_cap=1, prereleases=True)
     await schedule_digest(rig.ctx, "cuda", GUILD, CHANNEL)
-    await one_by_one(rig, 2, kind=Kind.RELEASE, tags=["rc-2.0"])
+    await one_by_one(rig, 2, **event)
     rig.clock.advance(hours=12)
     assert await rig.run() == ["Also in CUDA, 21 Sep"]
 
@@ -182,3 +184,10 @@ async def test_the_preview_counts_as_routing_does(rig):
     (subscription,) = await subscriptions.of_guild(rig.ctx.db, GUILD)
     raised = [each for _, each in await events.after(rig.ctx.db, 0, ALL, None, None)]
     assert sorted(day for day, _ in posts(subscription, raised)) == [at.date() for _, at in rig.sender.shown]
+
+
+async def test_a_watcher_hears_of_no_climb_in_a_scope_that_only_others_follow(rig):
+    await rig.add("lab/r0", days=0)
+    await rig.follow("lab/r0")
+    assert await one_by_one(rig, 1, kind=Kind.CLIMBER, topic="github:tiles") == []
+    assert await one_by_one(rig, 1, kind=Kind.CLIMBER, topic="cuda") == ["Climber: lab/r0"]
