@@ -16,6 +16,7 @@ from pathlib import Path
 from statistics import quantiles
 
 from bench.index import channel_ids, server_id
+from bot.clock import SystemClock
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.github import TOKEN, FakeGitHub
 
@@ -31,8 +32,15 @@ class Live:
     memory: int
 
 
+class _Waiting(SystemClock):
+    """Makes each of the stand-in's replies take the time that it models for GitHub."""
+
+    def advance(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+
 def _serve_github(database: Path, pipe: Connection) -> None:
-    github = FakeGitHub()
+    github = FakeGitHub(_Waiting(), timed=True)
     with closing(sqlite3.connect(database)) as db:
         for name, stars, description, keywords in db.execute(
             """SELECT name, stars, description, keywords FROM scores JOIN texts USING (repo_id)

@@ -6,8 +6,10 @@ Heavy libraries are imported where they are used, so that `starwatch top` does n
 import asyncio
 import gc
 import signal
+import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
@@ -71,6 +73,8 @@ async def run_bot(settings: Settings) -> None:
         raise ConfigError(NO_DISCORD_TOKEN)
     serving = asyncio.create_task(_serve(settings, settings.discord_token.get_secret_value()))
     loop = asyncio.get_running_loop()
+    # SQLite's thread waits this long for the interpreter at each row while scoring runs; 5 ms by default.
+    sys.setswitchinterval(0.001)
 
     def stop(*_: object) -> None:
         # A second signal must not cut the closing short.
@@ -116,7 +120,8 @@ async def _serve(settings: Settings, token: str) -> None:
             gc.freeze()
             ticker.start()
 
-        client = StarwatchClient(ctx, github, on_ready=start)
+        for_commands = replace(ctx, db=await stack.enter_async_context(ctx.db.apart()))
+        client = StarwatchClient(for_commands, github, on_ready=start)
         courier = Courier(ctx, DiscordSender(client))
         ticker = Ticker(
             [

@@ -38,18 +38,28 @@ class Database(Reader):
                 raise
 
     @asynccontextmanager
-    async def scratch(self) -> AsyncIterator[tuple["Database", Transaction]]:
-        """A private view for reading, with the means to write temporary tables that only it sees."""
+    async def apart(self) -> AsyncIterator["Database"]:
+        """The same database through another reader, whose queries do not queue behind this one's."""
         async with _connect(self.path) as connection:
             view = Database(connection, self._writer, self.path)
             view._turn = self._turn
-            yield view, Transaction(connection, self.path)
+            yield view
+
+    @asynccontextmanager
+    async def scratch(self) -> AsyncIterator[tuple["Database", Transaction]]:
+        """A private view for reading, with the means to write temporary tables that only it sees."""
+        async with self.apart() as view:
+            yield view, Transaction(view._connection, self.path)
 
 
 @asynccontextmanager
 async def _connect(path: Path) -> AsyncIterator[aiosqlite.Connection]:
     with explained(path):
-        connection = await aiosqlite.connect(path, isolation_level=None, timeout=LOCK_WAIT_SECONDS)
+        # Opened here: where aiosqlite fails to, its thread can outlive the loop and print a traceback.
+        opened = sqlite3.connect(
+            path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+    connection = await aiosqlite.Connection(lambda: opened, iter_chunk_size=64)
     try:
         connection.row_factory = sqlite3.Row
         yield connection
@@ -76,6 +86,9 @@ async def open_database(path: Path, *, verify: bool = False) -> AsyncIterator[Da
         outdated = version < migrate.newest_version()
         if (verify or outdated) and not await is_intact(setup):
             raise damaged(path)
+        if not version:
+            # A packed README is about half of the default page, which left a quarter of their pages empty.
+            await setup.all("PRAGMA page_size = 8192")
         await _use_wal(setup)
         await setup.all("PRAGMA synchronous = NORMAL")
         await setup.all("PRAGMA journal_size_limit = 33554432")

@@ -29,6 +29,10 @@ _COLUMNS: dict[Order, str] = {
 HIDDEN = f"""(SELECT id FROM repos WHERE (gone_at IS NOT NULL OR NOT (discovered OR imported))
               AND (gone_at IS NOT NULL OR NOT {IN_INDEX}))"""
 _LISTED = f"NOT scores.archived AND +scores.day > :day - {STALE_DAYS} AND +scores.repo_id NOT IN {HIDDEN}"
+_UNLISTED = f"""(SELECT * FROM {HIDDEN} UNION SELECT repo_id FROM scores WHERE archived
+                 UNION SELECT repo_id FROM scores WHERE day <= :day - {STALE_DAYS})"""
+# From this size, going down all repos by momentum finds a topic's leaders sooner than sorting its own.
+_LARGE = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,11 +149,11 @@ async def latest_day(db: Reader) -> date | None:
     return None if day is None else to_date(day)
 
 
-def _rows_of(board: Board) -> tuple[str, dict[str, Any]]:
+def _rows_of(board: Board, *, scores_first: bool = False) -> tuple[str, dict[str, Any]]:
     """The FROM and WHERE clauses, and their values.
 
-    A topic is read through its labels, and `all` is one pass over `scores`. That is quick enough for every
-    order and filter, so scoring has no indexes to keep up. CROSS JOIN and `+` keep SQLite to this plan.
+    A topic is read through its labels, and `all` is one pass over `scores`. Only the usual order has an
+    index, which scoring must keep up. CROSS JOIN and `+` keep SQLite to this plan.
     """
     scope, filters = board.scope, board.filters
     if scope.kind == "all":
@@ -157,7 +161,8 @@ def _rows_of(board: Board) -> tuple[str, dict[str, Any]]:
     elif scope.kind == "watchlist":
         source = "watchlist CROSS JOIN scores USING (repo_id) WHERE guild_id = :guild AND"
     else:
-        source = "labels CROSS JOIN scores USING (repo_id) WHERE kind = :kind AND label = :key AND"
+        join = "scores CROSS JOIN labels" if scores_first else "labels CROSS JOIN scores"
+        source = f"{join} USING (repo_id) WHERE kind = :kind AND label = :key AND"
     conditions = {
         "language": "+language = :language",
         "tag": "+scores.repo_id IN (SELECT repo_id FROM labels WHERE kind = 'tag' AND label = :tag)",
@@ -170,11 +175,18 @@ def _rows_of(board: Board) -> tuple[str, dict[str, Any]]:
     return f"FROM {source} {' AND '.join([*(conditions[name] for name in given), _LISTED])}", values | given
 
 
+def _is_whole_label(board: Board) -> bool:
+    return board.scope.kind not in ("all", "watchlist") and board.filters == Filters()
+
+
 async def leader_ids(db: Reader, board: Board, limit: int, offset: int = 0) -> list[int]:
-    rows, values = _rows_of(board)
+    large = board.by == "momentum" and _is_whole_label(board) and await count(db, board) >= _LARGE
+    rows, values = _rows_of(board, scores_first=large)
+    # With a filter that few repos pass, going down the index is far slower than one sort.
+    order = ("" if board.filters == Filters() else "+") + _COLUMNS[board.by]
     # In descending order SQLite puts nulls last, where unknowns belong.
     return await db.column(
-        f"""SELECT scores.repo_id {rows} ORDER BY {_COLUMNS[board.by]} DESC, stars DESC, scores.repo_id
+        f"""SELECT scores.repo_id {rows} ORDER BY {order} DESC, stars DESC, scores.repo_id
             LIMIT :limit OFFSET :offset""",
         values | {"limit": limit, "offset": offset},
     )
@@ -186,7 +198,12 @@ async def leaders(db: Reader, board: Board, limit: int, offset: int = 0) -> list
 
 async def count(db: Reader, board: Board) -> int:
     rows, values = _rows_of(board)
-    return int(await db.value(f"SELECT count(*) {rows}", values))
+    query = f"SELECT count(*) {rows}"
+    if _is_whole_label(board):
+        # Few repos are unlisted, so taking those away spares reading every score.
+        query = f"""SELECT (SELECT count(*) FROM labels WHERE kind = :kind AND label = :key) - count(*)
+                    FROM {_UNLISTED} CROSS JOIN labels ON kind = :kind AND label = :key AND repo_id = id"""
+    return int(await db.value(query, values))
 
 
 async def rank(db: Reader, board: Board, repo_id: int) -> int | None:

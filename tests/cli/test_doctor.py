@@ -103,9 +103,11 @@ async def test_damage_deep_in_the_database_is_found(ctx, doctor):
     await add_repo(ctx, "example/kernels")
     with closing(sqlite3.connect(ctx.db.path)) as db:
         db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        [(page,)] = db.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'snapshots'")
+        [(offset,)] = db.execute(
+            "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = 'snapshots'"
+        )
     with ctx.db.path.open("r+b") as file:
-        file.seek((page - 1) * 4096)
+        file.seek(offset)
         file.write(b"\xff" * 64)
     code, (failure,), _ = await doctor()
     assert code == 78

@@ -10,6 +10,9 @@ from bot.store.rankings import ALL, WATCHLIST, Board, Filters, scope_from
 from bot.store.sql import Reader
 from tests.builders import CUDA, observe, seen
 
+# Indexes of a few rows, and one that is left after a page of leaders.
+SHORT_WALKS = "repos_maybe_hidden|archived_scores|scores_by_momentum"
+
 
 class Planner(Reader):
     """Notes each table that is read from end to end."""
@@ -20,7 +23,7 @@ class Planner(Reader):
     async def all(self, sql, parameters=()):
         for *_, step in await self.db.all(f"EXPLAIN QUERY PLAN {sql}", parameters):
             assert "AUTOMATIC" not in step, sql
-            scan = re.match(r"SCAN (scores|repos|labels|texts|names)\b(?!.*repos_maybe_hidden)", step)
+            scan = re.match(rf"SCAN (scores|repos|labels|texts|names)\b(?!.*({SHORT_WALKS}))", step)
             self.scanned += [scan[1]] if scan else []
         return await self.db.all(sql, parameters)
 
@@ -44,6 +47,7 @@ async def test_hot_queries_read_only_what_they_need(ctx, analysed):
             (lambda db: rankings.count(db, Board(cuda, now.date())), []),
             (lambda db: rankings.rank(db, Board(cuda, now.date()), 1), []),
             (lambda db: rankings.leaders(db, Board(ALL, now.date(), filters=every), 10), ["scores"]),
+            (lambda db: rankings.leaders(db, Board(ALL, now.date()), 10), []),
             (lambda db: search.matches(db, "kernels", 10), []),
             (lambda db: search.by_bare_names(db, ["r1"], 10), []),
             (lambda db: search.by_name(db, "r1", 10), ["repos"]),

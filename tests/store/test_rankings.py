@@ -7,7 +7,7 @@ from bot.cards.controls import ORDERS
 from bot.jobs.score import score_changed
 from bot.store import rankings, repos, watchlist
 from bot.store.rankings import ALL, WATCHLIST, Board, Filters, scope_from
-from tests.builders import add_repo, observe, seen
+from tests.builders import CUDA, add_repo, observe, seen
 
 
 async def names(ctx, scope=ALL, **options):
@@ -129,3 +129,19 @@ async def test_ranks_pages_and_topic_leaders_agree_through_ties(ctx):
     assert [await rankings.rank(ctx.db, board, each) for each in ids] == [1, 2, 3, 4, 5, 6, None]
     assert await rankings.rank(ctx.db, replace(board, scope=WATCHLIST), ids[0]) is None
     assert (await rankings.topic_leaders(ctx.db, board.day))["cuda"] == (7, whole[0].name)
+
+
+@pytest.mark.usefixtures("index")
+async def test_a_large_topic_is_ranked_and_counted_as_a_small_one_is(ctx, clock, monkeypatch):
+    await add_repo(ctx, "a/shelved", [99] * 30, archived=True)
+    await observe(ctx, seen("a/stale", clock.now() - timedelta(14), 5, description=CUDA, archived=True))
+    await observe(ctx, seen("a/unseen", clock.now() - timedelta(14), 5, description=CUDA))
+    await observe(ctx, seen("a/new", clock.now(), 5, description=CUDA))
+    gone = await add_repo(ctx, "a/gone", [99] * 30)
+    async with ctx.db.transaction() as tx:
+        await repos.mark_gone(tx, gone, clock.now())
+    await score_changed(ctx)
+    cuda = scope_from(ctx.taxonomy, "cuda")
+    assert await names(ctx, cuda) == ["a/hot", "a/old", "a/new"]
+    monkeypatch.setattr(rankings, "_LARGE", 1)
+    assert await names(ctx, cuda) == ["a/hot", "a/old", "a/new"]

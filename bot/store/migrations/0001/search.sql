@@ -3,6 +3,8 @@
 CREATE INDEX repos_maybe_hidden ON repos (id) WHERE gone_at IS NOT NULL OR NOT (discovered OR imported);
 CREATE INDEX names_by_bare_name ON names (lower(substr(name, instr(name, '/') + 1)));
 CREATE INDEX scores_by_language ON scores (language);
+CREATE INDEX scores_by_momentum ON scores (momentum DESC, stars DESC);
+CREATE INDEX archived_scores ON scores (repo_id) WHERE archived;
 
 -- The tokenizer drops + and #, so C++ and C# are spelt out here, and by search.py in each query.
 CREATE VIEW search_text AS
