@@ -1,11 +1,11 @@
 """The scores and labels that leaderboards read."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from datetime import date
 
-from bot.store.codec import day_number, to_date
+from bot.store.codec import day_number
 from bot.store.records import Record
 from bot.store.sql import Reader, Transaction
 from scoring.assessment import Assessment
@@ -20,12 +20,6 @@ class Scored:
     labels: Classification
     text_key: str
     """Stands for all that `labels` came from."""
-
-
-async def newest_day(db: Reader) -> date | None:
-    """The day of the newest scored snapshot: the date that leaderboards show."""
-    day = await db.value("SELECT max(day) FROM scores")
-    return None if day is None else to_date(day)
 
 
 async def outdated_ids(db: Reader, model: str) -> list[int]:
@@ -131,8 +125,10 @@ async def _save_texts(tx: Transaction, batch: Sequence[Scored]) -> None:
 
 async def shadow(tx: Transaction) -> None:
     """Puts empty temporary tables in front of the derived ones, for this connection alone."""
-    tables = (
-        "SELECT sql FROM main.sqlite_schema WHERE name IN ('scores', 'texts', 'labels', 'labels_by_repo')"
-    )
-    for statement in await tx.column(tables + " ORDER BY type DESC"):
-        await tx.run(statement.replace("CREATE TABLE", "CREATE TEMP TABLE", 1))
+    # In the order of their making, since later ones refer to earlier ones.
+    for statement in await tx.column(
+        """SELECT sql FROM main.sqlite_schema WHERE name IN
+           ('scores', 'texts', 'labels', 'labels_by_repo', 'search_text', 'search', 'search_insert')
+           ORDER BY type = 'trigger', rowid"""
+    ):
+        await tx.run(re.sub(r"^CREATE (VIRTUAL TABLE|TABLE|VIEW|TRIGGER) ", r"\g<0>temp.", statement))

@@ -54,6 +54,14 @@ def test_as_of_uses_only_what_was_known(read, starwatch):
     assert "no snapshot on or before 8 Mar 2025" in starwatch("repo", "last", *then).stderr
 
 
+def test_a_search_of_the_past_goes_by_the_words_of_then(read, starwatch, tmp_path):
+    (tmp_path / "later.csv").write_text("repo,date,description\na/early,2025-03-15,Zebra tiles\n")
+    starwatch("import", "later.csv")
+    assert names(read("search", "zebra")) == ["a/early"]
+    assert read("search", "zebra", "--as-of", "2025-03-08") == []
+    assert names(read("search", "fasts", "--as-of", "2025-03-08")) == ["a/early"]
+
+
 def test_search_and_topics(read, starwatch):
     assert names(read("search", "cuda", "profiler")) == ["a/late"]
     assert len(read("search", "cuda", "--limit", 1)) == 1
