@@ -1,7 +1,8 @@
 """Finding one repo by any name that it goes by, and its cards."""
 
+from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 from bot.actions.spelling import did_you_mean, near, slips_allowed, without_hint
 from bot.cards import repo_details, words
@@ -17,6 +18,8 @@ from bot.sources.github import GitHub, QuotaError, UnavailableError
 from bot.store import extras, facts, history, rankings, records, releases, repos, search
 from bot.store.rankings import Board, scope_from
 from bot.store.search import Named
+
+LOOKUP_LASTS = timedelta(hours=1)
 
 
 def _typed(text: str) -> str:
@@ -41,9 +44,24 @@ async def known_repo(ctx: Context, text: str) -> int | None:
     return found.id if found and shown else None
 
 
+async def _old_lookup(ctx: Context, repo_id: int) -> str | None:
+    """Nothing polls a repo that was only looked up, so asking for it again refreshes it."""
+    return await repos.name_if_only_looked_up(ctx.db, repo_id, unseen_since=ctx.clock.now() - LOOKUP_LASTS)
+
+
+async def needs_github(ctx: Context, text: str) -> bool:
+    known = await known_repo(ctx, text)
+    return bool(await _old_lookup(ctx, known) if known else parse_repo_name(text))
+
+
 async def find_repo(ctx: Context, github: GitHub | None, text: str, guild_id: int | None) -> int:
     """By name, former name, bare name or link. With `github`, an unknown repo is looked up there."""
     if known := await known_repo(ctx, text):
+        if github and (name := await _old_lookup(ctx, known)):
+            from bot.actions.fetch import fetch_repo
+
+            with suppress(QuotaError, UnavailableError):
+                return await fetch_repo(ctx, github, name, guild_id)
         return known
     typed = _typed(text)
     stored = await _stored(ctx, typed)

@@ -142,7 +142,8 @@ async def why_empty(ctx: Context, board: Board, *, dated: bool = False) -> str:
         )
     if not in_server:
         return opening + "Run starwatch poll to discover some, or starwatch import to load your own."
-    if await _is_filling(ctx, scope, board.day):
+    # Just after a first start, discovery has not yet listed its topics.
+    if await _is_filling(ctx, scope, board.day) or (ctx.topics and not await rankings.index_size(ctx.db)):
         return opening + "It is still filling from GitHub: try again in a few minutes, or see /status."
     return opening + "See /topics for those that have some, or add repos with /track."
 

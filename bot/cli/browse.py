@@ -22,7 +22,6 @@ from bot.cli.frame import AsJson, AsOf, Limit, note, print_json, with_context
 from bot.errors import NotFoundError, StarwatchError
 from bot.jobs.context import Context
 from bot.jobs.score import model_version, rewound, score_in_batches
-from bot.names import parse_repo_name
 from bot.sources.github import GitHub
 from bot.store import rankings
 from bot.store.rankings import Filters, Order
@@ -58,8 +57,7 @@ async def _github_if_needed(
     ctx: Context, texts: Sequence[str], as_of: date | None
 ) -> AsyncIterator[GitHub | None]:
     """A look-up cannot add to the past, so with a date there is none."""
-    unknown = [text for text in texts if parse_repo_name(text) and not await lookup.known_repo(ctx, text)]
-    if unknown and as_of is None:
+    if as_of is None and any([await lookup.needs_github(ctx, text) for text in texts]):
         async with open_github(ctx) as github:
             yield github
     else:

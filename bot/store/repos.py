@@ -58,6 +58,15 @@ async def find(db: Reader, name: str) -> Repo | None:
     return repo_from(row) if row else None
 
 
+async def name_if_only_looked_up(db: Reader, repo_id: int, unseen_since: datetime) -> str | None:
+    """For a repo outside the index that was last read before then."""
+    name: str | None = await db.value(
+        f"SELECT name FROM repos WHERE id = ? AND polled_at < ? AND NOT {IN_INDEX}",
+        (repo_id, seconds(unseen_since)),
+    )
+    return name
+
+
 async def indexed_ids(db: Reader) -> list[int]:
     """Every repo in the index, in order of name."""
     return await db.column(f"SELECT id FROM repos WHERE {IN_INDEX} ORDER BY name, id")

@@ -72,6 +72,26 @@ async def test_an_unknown_repo_is_fetched_once_and_joins_no_leaderboard(ctx, clo
     assert listed(await rank.top(ctx, "cuda", 1)) == ["a/known"]
 
 
+async def test_a_looked_up_repo_is_read_again_once_its_figures_are_old(ctx, clock):
+    await add_repo(ctx, "a/known", [])
+    fake = FakeGitHub(clock)
+    away = fake.add("far/away", 900)
+    async with fake.client() as github:
+        await lookup.repo(ctx, github, "far/away", 1)
+        away.star(50)
+        clock.advance(hours=2)
+        assert not await lookup.needs_github(ctx, "a/known")
+        assert await lookup.needs_github(ctx, "far/away")
+        assert "★ 950" in text_of(await lookup.repo(ctx, github, "far/away", 1))
+        clock.advance(hours=2)
+        fake.offline = True
+        assert "★ 950" in text_of(await lookup.repo(ctx, github, "far/away", 1))
+        clock.advance(hours=2)
+        fake.offline, away.private = False, True
+        with pytest.raises(NotFoundError, match="no public repo"):
+            await lookup.repo(ctx, github, "far/away", 1)
+
+
 async def test_a_repo_that_is_gone_or_unread_shows_nothing(ctx, clock):
     gone = await add_repo(ctx, "a/secret", [])
     async with ctx.db.transaction() as tx:

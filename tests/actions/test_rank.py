@@ -68,6 +68,8 @@ async def test_an_empty_leaderboard_says_why(ctx, clock):
 
 
 async def test_a_filling_topic_says_so_and_goes_first(ctx):
+    with pytest.raises(NotFoundError, match="still filling"):
+        await rank.top(ctx, "cuda", 1)
     await start_filling(ctx)
     with pytest.raises(NotFoundError, match="still filling"):
         await rank.top(ctx, "cuda", 1)
