@@ -1,7 +1,9 @@
 """The `starwatch` command: parse, call, print."""
 
+import errno
 import io
 import sys
+from contextlib import suppress
 
 import typer
 
@@ -24,13 +26,31 @@ def build() -> typer.Typer:
     return app
 
 
+def _run() -> None:
+    try:
+        try:
+            build()(prog_name="starwatch")
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT):
+            raise
+        with suppress(OSError):
+            sys.stdout.close()  # Or Python would try the same write again as it exits.
+        if error.errno == errno.EPIPE:  # As after `| head`, which is no fault.
+            sys.exit(1)
+        raise StarwatchError(
+            f"The output is incomplete: {error.strerror}. Free some space, or write it elsewhere."
+        ) from None
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # A console that cannot show ★ must not end the command.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        build()(prog_name="starwatch")
+        _run()
     except StarwatchError as error:
         note(str(error))
         sys.exit(error.exit_code)

@@ -3,7 +3,6 @@
 import io
 import sys
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -13,7 +12,6 @@ import typer
 
 from bot.cards.words import plain, plural
 from bot.cli.frame import AsOf, note, progress_bars, with_context
-from bot.errors import StarwatchError
 from bot.jobs.context import Context
 from bot.sources.files.dates import DateOrder
 
@@ -83,15 +81,4 @@ def _exported(write: Callable[[Context, TextIO], Awaitable[int]]) -> int:
     # An export is a file's contents, so the console's encoding must not cost it any characters.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    try:
-        count = with_context(lambda ctx: write(ctx, sys.stdout))
-        sys.stdout.flush()
-    except BrokenPipeError:
-        raise  # as after `| head`, which Typer ends quietly
-    except OSError as error:
-        with suppress(OSError):
-            sys.stdout.close()  # or Python would try the same write again as it exits
-        raise StarwatchError(
-            f"The export is incomplete: {error.strerror}. Free some space, or write it elsewhere."
-        ) from None
-    return count
+    return with_context(lambda ctx: write(ctx, sys.stdout))

@@ -101,8 +101,8 @@ def test_scores_as_csv_have_the_json_fields_and_no_formulas(starwatch):
     assert (first["description"], first["gained_week"], second["gained_week"]) == ("'=1+1", "-7", "")
 
 
-@pytest.mark.parametrize("what", ["scores", "history"])
-def test_an_export_to_a_full_disk_says_so(starwatch, monkeypatch, what):
+@pytest.mark.parametrize("what", ["export scores", "export history", "topics", "top --json"])
+def test_output_to_a_full_disk_says_so(starwatch, monkeypatch, what):
     class FullDisk(io.StringIO):
         def flush(self):
             raise OSError(errno.ENOSPC, "No space left on device")
@@ -110,6 +110,6 @@ def test_an_export_to_a_full_disk_says_so(starwatch, monkeypatch, what):
     starwatch("import", saved("t.csv", TABLE))
     with monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", FullDisk())
-        done = starwatch("export", what)
+        done = starwatch(*what.split())
     assert done.returncode == 1
-    assert done.stderr.startswith("The export is incomplete: No space left on device.")
+    assert done.stderr.startswith("The output is incomplete: No space left on device.")
