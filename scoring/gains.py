@@ -5,9 +5,7 @@ from datetime import date
 from itertools import pairwise
 
 from scoring.facts import Stars
-from scoring.series import WINDOW_DAYS, Series, gap_shares, given_before, star_series
-
-__all__ = ["WINDOW_DAYS", "Gains", "gains", "gains_of", "star_curve"]
+from scoring.series import Series, gap_shares, given_before
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,11 +18,6 @@ class Gains:
     month: int | None
     growth_per_day: float | None
     """Percent: the week's gain over the stars a week ago, divided by 7."""
-
-
-def gains(stars: Stars, day: date) -> Gains:
-    """The gains up to the newest snapshot on or before `day`."""
-    return gains_of(star_series(stars, day))
 
 
 def gains_of(series: Series) -> Gains:

@@ -70,16 +70,20 @@ def times(ratio: float) -> str:
     return (f"{ratio:.1f}".removesuffix(".0") if ratio < 3 else f"{ratio:,.0f}") + "×"
 
 
+def _usual_week(series: Series) -> float | None:
+    earlier = series.weeks()[1:]
+    return max(0, median(earlier)) if len(earlier) >= 2 else None
+
+
 def _week(series: Series) -> str:
     days = min(7, len(series.gains))
     gain = series.gained(7 if series.from_birth else days) or 0
     span = "this week" if days == 7 or series.from_birth else "today" if days == 1 else f"in {days} days"
     if gain <= 0:
         return f"−{-gain:,} {span}" if gain else f"no new stars {span}"
-    words, earlier = f"+{gain:,} {span}", series.weeks()[1:]
-    if len(earlier) < 2:
+    words, usual = f"+{gain:,} {span}", _usual_week(series)
+    if usual is None:
         return words
-    usual = max(0, median(earlier))
     # Counts this close to each other differ by chance alone.
     if abs(gain - usual) <= 2 * sqrt(usual + 1) or 2 / 3 < gain / max(usual, 1) < 1.5:
         return f"{words}, about its usual"
@@ -111,7 +115,10 @@ def _trend(series: Series) -> str | None:
         return "speeding up"
     if lately <= before / 2 - sqrt(before) / 2 or (peak >= 30 and week[-1] <= peak / 4):
         return "slowing down"
-    return "a steady climb" if peak <= total / 3 else None
+    if peak > total / 3 or ((usual := _usual_week(series)) and total <= 2 / 3 * usual):
+        return None
+    # Three days of next to nothing make it a rise that began this week.
+    return "a steady climb" if sum(week[:3]) >= total / 10 else "holding up"
 
 
 def _doubt(series: Series) -> str | None:

@@ -59,7 +59,7 @@ def license_words(facts: Facts) -> str:
     if license.kind is LicenseClass.UNKNOWN:
         return words.UNKNOWN
     if license.kind in (LicenseClass.NONE, LicenseClass.UNRECOGNISED):
-        return license.words
+        return license.words.removeprefix("licence ").replace("no licence", "none")
     permissive = license.kind is LicenseClass.PERMISSIVE
     return f"{license.name}, {'permissive: few conditions' if permissive else license.words}"
 

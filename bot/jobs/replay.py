@@ -23,7 +23,8 @@ from bot.store.releases import SeenRelease
 from bot.store.timeline import Timeline
 from scoring.assessment import assess
 from scoring.facts import Facts, Stars
-from scoring.gains import WINDOW_DAYS, star_curve
+from scoring.gains import star_curve
+from scoring.series import WINDOW_DAYS
 from scoring.topics import classify
 
 RUN_UP = timedelta(days=30)

@@ -12,7 +12,7 @@ from bot.store.repos import Repo, repo_from
 from bot.store.sql import Reader, Row
 from scoring.durability import HISTORY_DAYS
 from scoring.facts import CommitHistory, Facts, Stars
-from scoring.gains import WINDOW_DAYS
+from scoring.series import WINDOW_DAYS
 
 # Past this age, GitHub's weekly commit counts need the help of what we recorded since.
 _WEEKS_FRESH_DAYS = 60

@@ -136,6 +136,8 @@ def test_it_says_when_it_is_unsure(stars, reason):
     [
         (11, [12, 15, 18, 25, 40, 80, 120], "+310 this week, 4× its usual; speeding up"),
         (20, [20, 22, 24, 21, 20, 14, 15], "+136 this week, about its usual; a steady climb"),
+        (6, [6, 6, 6, 130, 110, 85, 73], "+416 this week, 10× its usual; holding up"),
+        (20, [6] * 7, "+42 this week, below its usual 140"),
         (20, [35] * 7, "+245 this week, 1.8× its usual; a steady climb"),
         (10, [10, 900, 300, 80, 30, 15, 10], "+1,345 this week, 19× its usual; the spike is over"),
         (100, [60, 55, 50, 40, 30, 15, 10], "+260 this week, below its usual 700; slowing down"),

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.facts import Stars
-from scoring.gains import WINDOW_DAYS, star_curve
-from scoring.series import SERIES_DAYS
+from scoring.gains import star_curve
+from scoring.series import SERIES_DAYS, WINDOW_DAYS
 from tests.scoring.star_histories import (
     TODAY,
     ago,

@@ -10,8 +10,8 @@ from bot.jobs.collect import collect, steps
 from bot.jobs.score import score_changed
 from bot.sources.github import UnavailableError
 from bot.store import polling, releases, repos
-from scoring.gains import gains
 from tests.fakes.github.world import IP_LIST
+from tests.scoring.star_histories import gains
 
 
 async def tags(bot, name):
