@@ -8,10 +8,12 @@ from pathlib import Path
 
 import aiosqlite
 
+from bot.errors import ConfigError
 from bot.store import migrate
 from bot.store.sql import DatabaseError, Reader, Transaction, damaged, explained, unwritable
 
 LOCK_WAIT_SECONDS = 15
+_OLDEST_SQLITE = (3, 38)  # For the JSON operator ->>
 
 
 class Database(Reader):
@@ -75,6 +77,11 @@ async def is_intact(db: Reader) -> bool:
 @asynccontextmanager
 async def open_database(path: Path, *, verify: bool = False) -> AsyncIterator[Database]:
     """Creates or upgrades the file. One that is newer, foreign or damaged is refused before any write."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise ConfigError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Starwatch needs 3.38 or newer. "
+            "Use a Python that brings its own, as those of uv and conda do, or a newer system."
+        )
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

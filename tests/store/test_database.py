@@ -113,6 +113,14 @@ async def test_a_place_that_cannot_be_written_is_a_configuration_error(tmp_path,
         await made(tmp_path / place)
 
 
+async def test_an_old_sqlite_is_named_before_any_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 37, 2))
+    with pytest.raises(ConfigError, match=r"needs 3\.38 or newer"):
+        async with open_database(tmp_path / "new.db"):
+            pass
+    assert not (tmp_path / "new.db").exists()
+
+
 async def test_two_first_starts_at_once_both_open(tmp_path):
     await asyncio.gather(made(tmp_path / "a.db"), made(tmp_path / "a.db"))
 
