@@ -11,6 +11,7 @@ NONCE_LASTS = timedelta(minutes=2)
 
 
 def text_of(card):
+    """Line for line and with mentions as ids, unlike `tests.reading`, which lays a card out."""
     lines = [card.title]
     for section in card.sections:
         lines += [section.heading] if section.heading else []
