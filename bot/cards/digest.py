@@ -127,7 +127,7 @@ def _sections(changes: Changes, most: int) -> Iterator[Section]:
         "Releases" if changes.scope.kind == "watchlist" else "Notable releases", releases, most
     )
     if not changes.earlier_top:
-        yield from _section("Leading now", [_row(*each) for each in changes.top[:most]], most)
+        yield from _section("Leading now", [_row(*each)[:1] for each in changes.top[:most]], most)
     elif changes.top:
         leaders = (line(" · ", f"#{place} ", repo_link(each.name)) for place, each in changes.top[:3])
         yield Section((tuple(part for each in leaders for part in each)[1:],), "Leading now")

@@ -9,7 +9,14 @@ def test_the_demo_shows_each_part_whatever_the_settings_and_keeps_only_its_chart
     assert re.search(r"^1\. example-lab/tile-attn$", demo.stdout, re.MULTILINE)
     assert re.search(r"NVIDIA/cudnn-frontend\s+★ 942 · \+9 this week", demo.stdout)
     assert demo.stdout.count("Breakout in CUDA: example-lab/tile-attn") == 1
-    for part in ("Release in CUDA", "Newcomer in CUDA", "Archived: ", "CUDA digest", "DISCORD_TOKEN"):
+    for part in (
+        "Release in CUDA",
+        "Newcomer in CUDA",
+        "Climber in CUDA",
+        "Archived: ",
+        "CUDA digest",
+        "DISCORD_TOKEN",
+    ):
         assert part in demo.stdout
     assert (tmp_path / "starwatch-demo.png").read_bytes().startswith(b"\x89PNG")
     assert {path.name for path in tmp_path.iterdir()} == {".env", "starwatch-demo.png"}

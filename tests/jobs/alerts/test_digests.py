@@ -107,7 +107,7 @@ async def test_an_edit_brings_no_date_twice(rig, edit):
 
 
 async def test_the_first_shows_the_leaders_and_a_quiet_day_is_one_line(rig, first):
-    assert "Leading now\n#1 lab/r0 · ★ 914 · +98 stars this week" in rig.last()
+    assert "Leading now\n#1 lab/r0 · ★ 914 · +98 stars this week\n#2 " in rig.last()
     assert "What changed" not in rig.last()
     await rig.poll()
     card = rig.sender.posts()[-1].card
