@@ -93,7 +93,9 @@ def digest_card(changes: Changes, chart: Chart | None, why: str | None = None, m
     if changes.stale_since:
         stale = f" nothing new has come from GitHub since {short_date(changes.stale_since, year=True)}."
         warning = Section((line(bold("These figures are stale:"), stale),))
-        sections = [warning] if changes.is_quiet() else [warning, *sections]
+        # With no figures since the last digest, nobody knows whether it was quiet.
+        unseen = changes.is_quiet() and changes.stale_since <= changes.since
+        sections = [warning] if unseen else [warning, *sections]
     has_news = changes.movers() or changes.events
     since = f"What changed since {short_date(changes.since)}." if has_news else None
     return Card(

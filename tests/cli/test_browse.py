@@ -139,3 +139,12 @@ def test_the_real_samples(starwatch, reference):
     assert all(
         each in lollipop for each in ("Last seen on 14 Jun 2026", "★ 1\n", "— this week", "MIT", "turing")
     )
+
+
+def test_the_digest_of_old_history_is_called_stale_and_still_tells_of_its_last_day(starwatch, tmp_path):
+    rows = (f"a/steady,2025-03-{day:02},{100 + day}" for day in range(1, 16))
+    (tmp_path / "old.csv").write_text("\n".join(["repo,date,stars", *rows]))
+    starwatch("import", "old.csv")
+    shown = starwatch("digest").stdout
+    assert "These figures are stale" in shown
+    assert "Quiet since 14 Mar. a/steady is still #1, +7 stars this week." in shown
