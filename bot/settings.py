@@ -117,12 +117,14 @@ def load_settings(env_file: Path = Path(".env")) -> Settings:
 
 
 def _read_env_file(path: Path) -> dict[str, str]:
-    if not path.is_file():
-        return {}
     try:
+        if not path.is_file():
+            return {}
         raw = path.read_bytes()
     except OSError as error:
-        raise ConfigError(f"Cannot read {path}: {error.strerror}. Let this user read it.") from None
+        raise ConfigError(
+            f"Cannot read {path}: {error.strerror}. Let this user read it and its folder."
+        ) from None
     if b"\0" in raw:
         raise ConfigError(f"{path} is saved as UTF-16. Open it in an editor and save it as UTF-8.")
     try:

@@ -106,3 +106,12 @@ def test_the_example_lists_every_setting_and_loads_with_all_of_them_on():
 
     assert set(re.findall(r"^#? ?([A-Z_]+)=", text, re.MULTILINE)) == set(setting_names())
     assert load(re.sub(r"^# ([A-Z_]+=)", r"\1", text, flags=re.MULTILINE)).max_repos == 5000
+
+
+def test_a_folder_that_cannot_be_searched_for_the_file_is_named(monkeypatch):
+    def denied(path):
+        raise PermissionError(13, "Permission denied")
+
+    with monkeypatch.context() as patch, pytest.raises(ConfigError, match=r"Cannot read \.env.*its folder"):
+        patch.setattr("pathlib.Path.is_file", denied)
+        load_settings()

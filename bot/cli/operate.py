@@ -1,6 +1,7 @@
 """`demo`, `run`, `doctor` and `backup`."""
 
 import asyncio
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -52,9 +53,12 @@ def backup(file: Annotated[Path, typer.Argument(metavar="FILE", show_default=Fal
     from bot.store.backup import write_copy
 
     database = load_settings().database
-    if not database.is_file():
-        raise NotFoundError(f"There is no database at {database}. Check STARWATCH_DATABASE.")
-    if file.exists():
+    # Path's own tests raise in a folder that this user may not enter.
+    if not os.access(database, os.R_OK):
+        raise NotFoundError(
+            f"There is no database at {database} that this user can read. Check STARWATCH_DATABASE."
+        )
+    if os.path.lexists(file):
         raise InputError(f"{file} already exists, and was left as it is. Name a new file.")
     with_context(lambda ctx: write_copy(ctx.db, file))
     typer.echo(f"Wrote {file} ({file.stat().st_size / 1e6:.1f} MB).")

@@ -1,6 +1,7 @@
 """Opening the database, and whole transactions in it."""
 
 import asyncio
+import os
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -80,12 +81,10 @@ async def open_database(path: Path, *, verify: bool = False) -> AsyncIterator[Da
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise ConfigError(
             f"This Python has SQLite {sqlite3.sqlite_version}, and Starwatch needs 3.38 or newer. "
-            "Use a Python that brings its own, as those of uv and conda do, or a newer system."
+            "Use a Python that brings its own, as those of uv and conda do, or a newer system. "
+            "In a clone, delete .venv and name that Python in the variable PYTHON."
         )
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise unwritable(path, f"its folder cannot be made ({error.strerror})") from None
+    _make_room(path)
     async with AsyncExitStack() as stack:
         writer = await stack.enter_async_context(_connect(path))
         setup = Transaction(writer, path)
@@ -108,6 +107,18 @@ async def open_database(path: Path, *, verify: bool = False) -> AsyncIterator[Da
         # Only now, since a migration that rebuilds a table must not set off its cascades.
         await setup.all("PRAGMA foreign_keys = ON")
         yield db
+
+
+def _make_room(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise unwritable(path, f"its folder cannot be made ({error.strerror})") from None
+    # SQLite opens a read-only file without complaint, and leaves a -shm beside it that blocks later writers.
+    for file in (f"{path}{ending}" for ending in ("", "-wal", "-shm")):
+        # Looked for twice, since another process removes its -wal and -shm as it ends.
+        if os.access(file, os.F_OK) and not os.access(file, os.W_OK) and os.access(file, os.F_OK):
+            raise unwritable(path, f"{Path(file).name} is read-only for this user")
 
 
 async def _use_wal(setup: Transaction) -> None:

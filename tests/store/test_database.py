@@ -1,4 +1,5 @@
 import asyncio
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -111,6 +112,20 @@ async def test_a_place_that_cannot_be_written_is_a_configuration_error(tmp_path,
 
     with pytest.raises(ConfigError, match=r"Cannot write the database.*STARWATCH_DATABASE"):
         await made(tmp_path / place)
+
+
+@pytest.mark.parametrize("name", ["a.db", "a.db-wal", "a.db-shm"])
+async def test_a_read_only_file_is_named_before_sqlite_makes_others_like_it(tmp_path, monkeypatch, name):
+    path = await made(tmp_path / "a.db")
+    (tmp_path / name).touch()
+    # Not chmod, which does not bind root.
+    access, denied = os.access, (str(tmp_path / name), os.W_OK)
+    monkeypatch.setattr(os, "access", lambda file, mode: (str(file), mode) != denied and access(file, mode))
+
+    with pytest.raises(ConfigError, match=f": {name} is read-only"):
+        async with open_database(path):
+            pass
+    assert set(os.listdir(tmp_path)) == {"a.db", name}  # noqa: PTH208
 
 
 async def test_an_old_sqlite_is_named_before_any_file_is_made(tmp_path, monkeypatch):
