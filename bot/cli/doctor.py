@@ -41,8 +41,14 @@ class Findings:
 
 
 async def check_running() -> int:
-    found = Findings()
-    async with open_context(load_settings()) as ctx:
+    from bot.store.lock import bot_is_running
+
+    found, settings = Findings(), load_settings()
+    # A heartbeat outlives its bot, and opening a mistyped path would make a database there.
+    if not bot_is_running(settings.database):
+        found.fail("Bot", f"not running on {settings.database}. Start `starwatch run`, or read its log.")
+        return found.exit_code
+    async with open_context(settings) as ctx:
         if problem := await health_problem(ctx):
             found.fail("Bot", problem)
         else:

@@ -16,5 +16,5 @@ async def beat(ctx: Context, *, connected: bool) -> None:
 async def health_problem(ctx: Context) -> str | None:
     last = await state.get(ctx.db, _KEY)
     if last is None or abs(seconds(ctx.clock.now()) - last["at"]) > _ALIVE_SECONDS:
-        return "No bot has written to this database in three minutes. Start `starwatch run`, or read its log."
+        return "The bot has not written to its database in three minutes. Read its log, and restart it."
     return None if last["connected"] else "The bot is not connected to Discord. Read its log."

@@ -1,11 +1,15 @@
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import discord
 import pytest
 
 from bot.actions.subscribe import subscribe
-from bot.cli.doctor import check_setup
+from bot.cli.doctor import check_running, check_setup
+from bot.clock import SystemClock
+from bot.jobs.heartbeat import beat
+from bot.store.lock import only_bot
 from tests.builders import add_repo
 from tests.fakes import discord as fake_discord
 from tests.fakes import github as fake_github
@@ -122,7 +126,16 @@ def test_a_mistyped_setting_is_the_one_finding(starwatch, monkeypatch):
     assert "Did you mean STARWATCH_TOPICS?" in line
 
 
-def test_the_health_check_fails_where_no_bot_runs(starwatch):
+def test_the_health_check_fails_where_no_bot_runs_and_makes_no_database(starwatch, tmp_path):
     ran = starwatch("doctor", "--running")
     assert ran.returncode == 1
     assert "starwatch run" in ran.stdout
+    assert not list(tmp_path.iterdir())
+
+
+async def test_the_health_check_fails_as_soon_as_the_bot_has_ended(ctx):
+    with only_bot(ctx.db.path):
+        assert await check_running() == 1
+        await beat(replace(ctx, clock=SystemClock()), connected=True)
+        assert await check_running() == 0
+    assert await check_running() == 1
