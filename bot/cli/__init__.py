@@ -4,15 +4,20 @@ import errno
 import io
 import sys
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-import typer
-
-from bot.cli import alerts, browse, collect, files, operate
-from bot.cli.frame import note
 from bot.errors import StarwatchError
 
+if TYPE_CHECKING:
+    import typer
 
-def build() -> typer.Typer:
+
+def build() -> "typer.Typer":
+    # Loading is most of a short command's time, so it happens where `main` can catch Ctrl-C.
+    import typer
+
+    from bot.cli import alerts, browse, collect, files, operate
+
     app = typer.Typer(
         help="Scores open-source AI repos on momentum and durability, in Discord and here.",
         add_completion=False,
@@ -51,6 +56,10 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     try:
         _run()
+    except KeyboardInterrupt:
+        sys.exit(130)
     except StarwatchError as error:
+        from bot.cli.frame import note
+
         note(str(error))
         sys.exit(error.exit_code)

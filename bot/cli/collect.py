@@ -9,6 +9,7 @@ from bot.app import open_github
 from bot.cards.tracking import NAMES_SHOWN, Tracked, tracked_card, untracked_card
 from bot.cards.words import plural
 from bot.cli.frame import note, progress_bars, with_context
+from bot.errors import StarwatchError
 from bot.jobs.context import Context
 
 if TYPE_CHECKING:
@@ -26,7 +27,6 @@ def poll(
     ] = 10,
 ) -> None:
     """Discover, refresh and score repos now, and queue their alerts."""
-    from bot.errors import StarwatchError
     from bot.jobs.alerts import score_and_alert
     from bot.jobs.collect import collect
 
