@@ -5,7 +5,7 @@ from typing import Literal
 from urllib.parse import quote
 
 from bot.cards.card import Button, Card, Line, Section, Span, bold, line, quiet
-from bot.cards.words import count, plural, score, short_date, shorten
+from bot.cards.words import count, plural, score, sentence, short_date, shorten
 from bot.store.events import Event, Kind, ReleaseNews, Subject
 from bot.store.subscriptions import Subscription
 
@@ -23,7 +23,7 @@ def alert_card(
         sections = [*_releases(repo, event.releases), Section(_about(repo))]
         url = _release_url(repo, event.releases[0]) if len(event.releases) == 1 else f"{url}/releases"
     else:
-        lines = [line(_sentence(event.reason), f" {event.cause}." if event.cause else "")]
+        lines = [line(sentence(event.reason), f" {event.cause}." if event.cause else "")]
         if repo.durability is not None and repo.durability_reason:
             lines.append(line(bold(f"Durability {score(repo.durability)}"), f": {repo.durability_reason}."))
         sections = [Section(tuple(lines)), Section(_about(repo))]
@@ -41,10 +41,6 @@ def alert_card(
 
 def label(event: Event) -> str:
     return event.headline or event.kind.value.capitalize()
-
-
-def _sentence(reason: str) -> str:
-    return f"{reason[:1].upper()}{reason[1:]}."
 
 
 def release_reason(releases: Sequence[ReleaseNews]) -> str:

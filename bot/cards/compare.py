@@ -3,19 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from bot.cards import words
-from bot.cards.card import Card, Line, Menu, Option, Section, bold, code, line, repo_link
-from bot.cards.profile import Profile, cadence, hardware, latest_release, some, when
+from bot.cards.card import Card, Line, Section, bold, code, line, repo_link
+from bot.cards.controls import open_menu
+from bot.cards.profile import NAMELESS_LICENSES, Profile, cadence, hardware, latest_release, some, when
 from bot.cards.repo import labelled
 from bot.cards.star_chart import comparison_chart, short_names
 from scoring.facts import Facts
-from scoring.licenses import LicenseClass, describe_license
+from scoring.licenses import describe_license
 
 _NAME_WIDTH = 15
-_LICENSE_WORDS = {
-    LicenseClass.UNKNOWN: words.UNKNOWN,
-    LicenseClass.NONE: "none",
-    LicenseClass.UNRECOGNISED: "not recognised",
-}
 
 
 def _momentum(profile: Profile) -> float | None:
@@ -51,13 +47,12 @@ def compare_card(profiles: Sequence[Profile]) -> Card:
         *(Section(_column(each), name, inline=True) for each, name in zip(profiles, cut, strict=True)),
         *_caveats(profiles, names),
     )
-    options = tuple(Option(words.shorten(each.name, 100), str(each.id)) for each in profiles)
     return Card(
         title=" vs ".join(names),
         sections=tuple(each for each in sections if each.lines),
         footer=f"As of {words.short_date(day, year=True)}",
         chart=comparison_chart({each.name: each.stars for each in profiles}, day),
-        menus=(Menu("Open a repo…", "open", options),),
+        menus=(open_menu({each.id: each.name for each in profiles}),),
     )
 
 
@@ -79,7 +74,7 @@ def _column(profile: Profile) -> tuple[Line, ...]:
     week = "" if gains.week is None else f", {words.signed(gains.week)} this week"
     cells = {
         "Stars": words.count(gains.stars) + week,
-        "Licence": _LICENSE_WORDS.get(license.kind, license.name),
+        "Licence": NAMELESS_LICENSES.get(license.kind, license.name),
         "Releases": _releases(profile),
         "Last commit": commit and when(commit, profile),
         "Maintainers": _maintainers(facts),

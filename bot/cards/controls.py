@@ -1,11 +1,11 @@
 """Buttons and menus. Each carries all that its click needs, in a form that old messages rely on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 
 from bot.cards import words
 from bot.cards.card import Button, Menu, Option
-from bot.store.rankings import Board, Filters, Order, Standing
+from bot.store.rankings import Board, Filters, Order
 
 ACTION_LIMIT = 90
 MENU_LIMIT = 25
@@ -82,9 +82,7 @@ def order_menu(board: Board) -> tuple[Menu, ...]:
     return (Menu("Order", action, tuple(options)),) if len(action) <= ACTION_LIMIT else ()
 
 
-def open_menu(rows: Sequence[Standing], offset: int = 0) -> Menu:
-    options = (
-        Option(words.shorten(f"{place}. {each.name}", 100), str(each.repo_id))
-        for place, each in enumerate(rows[:MENU_LIMIT], offset + 1)
-    )
-    return Menu("Open a repo…", "open", tuple(options))
+def open_menu(labels: Mapping[int, str]) -> Menu:
+    """`labels` are by repo id."""
+    options = (Option(words.shorten(label, 100), str(repo_id)) for repo_id, label in labels.items())
+    return Menu("Open a repo…", "open", tuple(options)[:MENU_LIMIT])

@@ -1,7 +1,7 @@
 """What changed in a scope since a channel's last digest."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
@@ -12,7 +12,6 @@ from bot.cards.card import (
     Chart,
     Line,
     Menu,
-    Option,
     Section,
     Series,
     Span,
@@ -129,7 +128,7 @@ def _sections(changes: Changes, most: int) -> Iterator[Section]:
         "Releases" if changes.scope.kind == "watchlist" else "Notable releases", releases, most
     )
     if not changes.earlier_top:
-        yield from _section("Leading now", [_row(*each)[:1] for each in changes.top[:most]], most)
+        yield from _section("Leading now", [[_row(*each)] for each in changes.top[:most]], most)
     elif changes.top:
         leaders = (line(" · ", f"#{place} ", repo_link(each.name)) for place, each in changes.top[:3])
         yield Section((tuple(part for each in leaders for part in each)[1:],), "Leading now")
@@ -143,7 +142,9 @@ def _rises(changes: Changes, most: int) -> Iterator[Section]:
         for place, each in risen:
             event = untold.pop(each.repo_id, None) if len(rows) < most else None
             news = [line(f"{label(event)}: {in_brief(event)}")] if event else []
-            rows.append([*_row(place, each, changes.was(each)), *news])
+            was = changes.was(each)
+            about = [] if was else _about(each.description, each.durability)
+            rows.append([_row(place, each, was), *about, *news])
         yield from _section(heading, rows, most)
     for kind, heading in _RISES.items():
         events = (each for each in changes.of_kind(kind) if untold.get(each.repo.id) is each)
@@ -166,10 +167,9 @@ def _pace(standing: Standing) -> str:
     return f"{signed(standing.gained_week)} stars this week"
 
 
-def _row(place: int, standing: Standing, was: int | None = None) -> list[Line]:
+def _row(place: int, standing: Standing, was: int | None = None) -> Line:
     moved = f" · up from #{was}" if was else f" · ★ {count(standing.stars)}"
-    first = line(f"#{place} ", repo_link(standing.name), f"{moved} · {_pace(standing)}")
-    return [first] if was else [first, *_about(standing.description, standing.durability)]
+    return line(f"#{place} ", repo_link(standing.name), f"{moved} · {_pace(standing)}")
 
 
 def _about(description: str | None, durability: float | None) -> list[Line]:
@@ -180,8 +180,7 @@ def _about(description: str | None, durability: float | None) -> list[Line]:
 def _menu(changes: Changes) -> tuple[Menu, ...]:
     names = changes.movers() | {each.repo.id: each.repo.name for each in changes.events}
     names |= {each.repo_id: each.name for _, each in changes.top}
-    options = tuple(Option(shorten(name, 100), str(repo_id)) for repo_id, name in names.items())
-    return (replace(controls.open_menu(()), options=options[: controls.MENU_LIMIT]),) if options else ()
+    return (controls.open_menu(names),) if names else ()
 
 
 def gains_chart(curves: Mapping[str, Sequence[tuple[date, int]]]) -> Chart | None:

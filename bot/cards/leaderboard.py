@@ -1,10 +1,10 @@
-"""Leaderboards and search results, and the rows that digests share with them."""
+"""Leaderboards and search results."""
 
 from collections.abc import Sequence
 from datetime import date
 
 from bot.cards import controls, words
-from bot.cards.card import Card, Line, Section, Span, bold, line, quiet, repo_link
+from bot.cards.card import Card, Line, Menu, Section, Span, bold, line, quiet, repo_link
 from bot.store.rankings import STALE_DAYS, Board, Filters, Order, Scope, Standing
 
 DESCRIPTION_LIMIT = 80
@@ -82,6 +82,12 @@ def _as_of(day: date, rows: Sequence[Standing], today: date) -> str:
     return f"as of {words.short_date(day, year=day != today)}{time}"
 
 
+def _menu(rows: Sequence[Standing], page: controls.Page) -> Menu:
+    return controls.open_menu(
+        {each.repo_id: f"{n}. {each.name}" for n, each in enumerate(rows, page.offset + 1)}
+    )
+
+
 def leaderboard_card(
     board: Board, rows: Sequence[Standing], page: controls.Page, today: date, *, filling: bool = False
 ) -> Card:
@@ -96,7 +102,7 @@ def leaderboard_card(
         sections=(Section(tuple(about)), *listed),
         footer=page.words,
         buttons=controls.page_buttons("top", controls.board_text(board), page),
-        menus=(*controls.order_menu(board), controls.open_menu(rows, page.offset)),
+        menus=(*controls.order_menu(board), _menu(rows, page)),
     )
 
 
@@ -111,5 +117,5 @@ def search_card(text: str, rows: Sequence[Standing], page: controls.Page, day: d
         ),
         footer=page.words,
         buttons=controls.page_buttons("search", text, page),
-        menus=(controls.open_menu(rows, page.offset),),
+        menus=(_menu(rows, page),),
     )

@@ -12,6 +12,12 @@ from bot.store.scores import Scored
 from scoring.facts import Facts, Stars
 from scoring.licenses import LicenseClass, describe_license
 
+NAMELESS_LICENSES = {
+    LicenseClass.UNKNOWN: words.UNKNOWN,
+    LicenseClass.NONE: "none",
+    LicenseClass.UNRECOGNISED: "not recognised",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Profile:
@@ -56,10 +62,8 @@ def when(day: date, profile: Profile) -> str:
 
 def license_words(facts: Facts) -> str:
     license = describe_license(facts.license)
-    if license.kind is LicenseClass.UNKNOWN:
-        return words.UNKNOWN
-    if license.kind in (LicenseClass.NONE, LicenseClass.UNRECOGNISED):
-        return license.words.removeprefix("licence ").replace("no licence", "none")
+    if nameless := NAMELESS_LICENSES.get(license.kind):
+        return f"{nameless}, read it" if license.kind is LicenseClass.UNRECOGNISED else nameless
     permissive = license.kind is LicenseClass.PERMISSIVE
     return f"{license.name}, {'permissive: few conditions' if permissive else license.words}"
 

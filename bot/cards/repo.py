@@ -86,7 +86,7 @@ def _momentum(profile: Profile, rank: Rank | None) -> Iterator[Line]:
     momentum = profile.scored.scores.momentum
     place = f" · #{rank.place:,} of {rank.among:,} in {rank.topic}" if rank else ""
     yield line(bold(f"Momentum {words.score(momentum.score)}"), place)
-    yield line(sentence(momentum.reason))
+    yield line(words.sentence(momentum.reason))
     if momentum.sure and momentum.forecast_week:
         yield line(f"About {words.signed(momentum.forecast_week)} expected in the next week.")
 
@@ -97,11 +97,7 @@ def _durability(profile: Profile) -> Iterator[Line]:
         bold(f"Durability {words.score(durability.score)}"),
         f" · grade {durability.grade}" if durability.grade else "",
     )
-    yield line(sentence(durability.reason))
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:].rstrip(".") + "."
+    yield line(words.sentence(durability.reason))
 
 
 def labelled(label: str, *value: str | Span) -> Line:

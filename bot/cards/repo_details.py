@@ -6,7 +6,7 @@ from urllib.parse import quote
 from bot.cards import words
 from bot.cards.card import Card, Line, Section, Span, bold, code, line, quiet
 from bot.cards.profile import Profile, hardware, some
-from bot.cards.repo import VIEWS, View, labelled, sentence, view_buttons
+from bot.cards.repo import VIEWS, View, labelled, view_buttons
 from bot.observations import Contributor
 from bot.store.extras import Extras
 from scoring.topics import Taxonomy, TopicMatch, readme_excerpt
@@ -42,7 +42,7 @@ def durability_card(profile: Profile, extras: Extras | None) -> Card:
     grade = f" of 100 · grade {durability.grade}" if durability.grade else ""
     head = [
         line(bold(f"Durability {words.score(durability.score)}"), grade),
-        line(sentence(durability.reason)),
+        line(words.sentence(durability.reason)),
     ]
     if (chance := durability.maintained_chance) is not None:
         # The model is not sure enough to say 0% or 100%.

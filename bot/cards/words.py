@@ -31,6 +31,10 @@ def shorten(text: str, limit: int) -> str:
     return (word if len(word) > limit * 0.7 else cut).rstrip(" ,;:.-") + "…"
 
 
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:].rstrip(".") + "."
+
+
 def count(number: int | None) -> str:
     """942, 1.2k, 88k, 1.3M."""
     if number is None:

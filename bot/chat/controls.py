@@ -7,15 +7,14 @@ import discord
 from discord import ui
 
 from bot.cards.card import Card, Menu
+from bot.cards.controls import ACTION_LIMIT, MENU_LIMIT
 from bot.cards.words import shorten
 
 if TYPE_CHECKING:
     from bot.chat.client import StarwatchClient
 
-ACTION = 90
 ROWS = 5
 ROW_WIDTH = 5
-OPTIONS = 25
 OPTION_TEXT = 100
 
 
@@ -40,8 +39,10 @@ class Control(ui.DynamicItem[ui.Item[Any]], template=r"(?s)sw\d+:(?P<action>.+)"
 def build_view(card: Card) -> ui.View:
     """Buttons first, then a row for each menu. What Discord has no room for is left out."""
     view = ui.View(timeout=None)
-    menus = [menu for menu in card.menus if 0 < len(menu.action) <= ACTION and _options(menu)][: ROWS - 1]
-    buttons = [button for button in card.buttons if 0 < len(button.action) <= ACTION]
+    menus = [menu for menu in card.menus if 0 < len(menu.action) <= ACTION_LIMIT and _options(menu)][
+        : ROWS - 1
+    ]
+    buttons = [button for button in card.buttons if 0 < len(button.action) <= ACTION_LIMIT]
     for number, button in enumerate(buttons[: (ROWS - len(menus)) * ROW_WIDTH]):
         label = shorten(button.label, 80) or "…"
         view.add_item(
@@ -64,5 +65,5 @@ def _options(menu: Menu) -> list[discord.SelectOption]:
         discord.SelectOption(
             label=shorten(option.label, OPTION_TEXT) or "…", value=value, default=value == chosen
         )
-        for value, option in list(usable.items())[:OPTIONS]
+        for value, option in list(usable.items())[:MENU_LIMIT]
     ]
