@@ -1,6 +1,5 @@
 """Finding one repo by any name that it goes by, and its cards."""
 
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -15,7 +14,7 @@ from bot.jobs.context import Context
 from bot.jobs.score import score_repos
 from bot.names import parse_repo_name
 from bot.sources.github import GitHub, QuotaError, UnavailableError
-from bot.store import extras, facts, history, rankings, records, releases, repos, search
+from bot.store import extras, facts, history, rankings, records, releases, repos, search, watchlist
 from bot.store.rankings import Board, scope_from
 from bot.store.search import Named
 
@@ -37,34 +36,32 @@ async def _stored(ctx: Context, typed: str) -> repos.Repo | None:
     return await repos.get(ctx.db, found[0][0]) if found else None
 
 
+async def _shown(ctx: Context, repo: repos.Repo | None) -> int | None:
+    return repo.id if repo and not repo.gone_at and await search.has_snapshot(ctx.db, repo.id) else None
+
+
 async def known_repo(ctx: Context, text: str) -> int | None:
     """The id of a repo that can be shown without asking GitHub."""
-    found = await _stored(ctx, _typed(text))
-    shown = found and not found.gone_at and await search.has_snapshot(ctx.db, found.id)
-    return found.id if found and shown else None
+    return await _shown(ctx, await _stored(ctx, _typed(text)))
 
 
-async def _old_lookup(ctx: Context, repo_id: int) -> str | None:
+async def _is_old_lookup(ctx: Context, repo_id: int) -> bool:
     """Nothing polls a repo that was only looked up, so asking for it again refreshes it."""
-    return await repos.name_if_only_looked_up(ctx.db, repo_id, unseen_since=ctx.clock.now() - LOOKUP_LASTS)
+    return await repos.only_looked_up_before(ctx.db, repo_id, ctx.clock.now() - LOOKUP_LASTS)
 
 
 async def needs_github(ctx: Context, text: str) -> bool:
     known = await known_repo(ctx, text)
-    return bool(await _old_lookup(ctx, known) if known else parse_repo_name(text))
+    return await _is_old_lookup(ctx, known) if known else bool(parse_repo_name(text))
 
 
 async def find_repo(ctx: Context, github: GitHub | None, text: str, guild_id: int | None) -> int:
     """By name, former name, bare name or link. With `github`, an unknown repo is looked up there."""
-    if known := await known_repo(ctx, text):
-        if github and (name := await _old_lookup(ctx, known)):
-            from bot.actions.fetch import fetch_repo
-
-            with suppress(QuotaError, UnavailableError):
-                return await fetch_repo(ctx, github, name, guild_id)
-        return known
     typed = _typed(text)
     stored = await _stored(ctx, typed)
+    known = await _shown(ctx, stored)
+    if known and not (github and await _is_old_lookup(ctx, known)):
+        return known
     name = stored.name if stored else parse_repo_name(typed)
     if name and github:
         from bot.actions.fetch import fetch_repo
@@ -72,6 +69,8 @@ async def find_repo(ctx: Context, github: GitHub | None, text: str, guild_id: in
         try:
             return await fetch_repo(ctx, github, name, guild_id)
         except (NotFoundError, QuotaError, UnavailableError) as error:
+            if known and not isinstance(error, NotFoundError):
+                return known
             # A typo for a known repo can be put right even while GitHub cannot be asked.
             advice = "" if stored else await _suggestions(ctx, typed)
             error.args = (f"{error} {advice}".strip(),)
@@ -140,7 +139,7 @@ async def repo_view(
     card = await _view(ctx, await load_profile(ctx, repo_id, as_of), view, as_of)
     if guild_id is None:
         return card
-    watched = await search.is_on_watchlist(ctx.db, guild_id, repo_id)
+    watched = await watchlist.has(ctx.db, guild_id, repo_id)
     return replace(card, buttons=(*card.buttons, watch_button(repo_id, watched)))
 
 

@@ -18,7 +18,7 @@ async def status(ctx: Context, guild_id: int | None) -> Card:
             ranked=await rankings.count(ctx.db, Board(ALL, newest)) if newest else 0,
             filling=bool(ctx.topics) and await polling.is_filling(ctx.db, None),
             queued=await outbox.queue_size(ctx.db),
-            watched=None if guild_id is None else len(await watchlist.of_guild(ctx.db, guild_id)),
+            watched=None if guild_id is None else await watchlist.size(ctx.db, guild_id),
             paused=0 if guild_id is None else len(await channels.paused(ctx.db, guild_id)),
         )
     )

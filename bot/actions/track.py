@@ -184,7 +184,7 @@ class _Tracker:
         if self.guild_id is None:
             await repos.set_reason(tx, [repo_id], "tracked")
         # Counted inside the transaction, since two commands can run at once.
-        elif await polling_queue.watchlist_size(tx, self.guild_id) < WATCHLIST_CAP:
+        elif await watchlist.size(tx, self.guild_id) < WATCHLIST_CAP:
             await watchlist.add(tx, self.guild_id, [repo_id], self.ctx.clock.now())
         else:
             result.no_room.append(name)

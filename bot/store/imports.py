@@ -72,7 +72,7 @@ def prepare(name: str, dates: Sequence[date], columns: Mapping[str, Sequence[Any
 
 async def save(tx: Transaction, batch: Sequence[Prepared]) -> list[int]:
     """Returns our id for each. What a repo's newest poll saw stands; elsewhere the file wins."""
-    ids = await _ids(tx, [each.name for each in batch])
+    ids = await repos.add_by_names(tx, [each.name for each in batch])
     if len(set(ids)) < len(ids):  # a repo under its old name and its new one
         return [repo_id for each in batch for repo_id in await save(tx, [each])]
     polled = {
@@ -95,18 +95,6 @@ async def save(tx: Transaction, batch: Sequence[Prepared]) -> list[int]:
     await repos.set_reason(tx, ids, "imported")
     await repos.touch(tx, ids)
     return ids
-
-
-async def _ids(tx: Transaction, names: Sequence[str]) -> list[int]:
-    """`repos.add_by_name` for many names at once."""
-    wanted = (json.dumps(names),)
-    added = await tx.all(
-        """INSERT INTO repos (name) SELECT value FROM json_each(?)
-           WHERE NOT EXISTS (SELECT 1 FROM names WHERE name = value) RETURNING name, id""",
-        wanted,
-    )
-    await tx.run_many("INSERT INTO names VALUES (?, ?)", map(tuple, added))
-    return await tx.column("SELECT repo_id FROM json_each(?) CROSS JOIN names ON name = value", wanted)
 
 
 async def _save_snapshots(

@@ -77,10 +77,6 @@ async def listed(db: Reader, guild_id: int | None) -> list[Repo]:
     return [repo_from(row) for row in await db.all("SELECT * FROM repos WHERE tracked ORDER BY name")]
 
 
-async def watchlist_size(db: Reader, guild_id: int) -> int:
-    return int(await db.value("SELECT count(*) FROM watchlist WHERE guild_id = ?", (guild_id,)))
-
-
 async def watched_ids(db: Reader) -> list[int]:
     return await db.column(
         "SELECT id FROM repos WHERE id IN (SELECT repo_id FROM watched) AND gone_at IS NULL"

@@ -1,7 +1,7 @@
 """Which repo is which. A repo is its GitHub id; names change hands."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -58,13 +58,10 @@ async def find(db: Reader, name: str) -> Repo | None:
     return repo_from(row) if row else None
 
 
-async def name_if_only_looked_up(db: Reader, repo_id: int, unseen_since: datetime) -> str | None:
-    """For a repo outside the index that was last read before then."""
-    name: str | None = await db.value(
-        f"SELECT name FROM repos WHERE id = ? AND polled_at < ? AND NOT {IN_INDEX}",
-        (repo_id, seconds(unseen_since)),
-    )
-    return name
+async def only_looked_up_before(db: Reader, repo_id: int, moment: datetime) -> bool:
+    """Whether it is outside the index, and was last read before then."""
+    query = f"SELECT 1 FROM repos WHERE id = ? AND polled_at < ? AND NOT {IN_INDEX}"
+    return bool(await db.value(query, (repo_id, seconds(moment))))
 
 
 async def indexed_ids(db: Reader) -> list[int]:
@@ -72,10 +69,16 @@ async def indexed_ids(db: Reader) -> list[int]:
     return await db.column(f"SELECT id FROM repos WHERE {IN_INDEX} ORDER BY name, id")
 
 
-async def add_by_name(tx: Transaction, name: str) -> int:
-    """The repo that goes by this name, added without a GitHub id if there is none."""
-    known: int | None = await tx.value("SELECT repo_id FROM names WHERE name = ?", (name,))
-    return known or await _add(tx, name)
+async def add_by_names(tx: Transaction, names: Sequence[str]) -> list[int]:
+    """The repo that goes by each name, added without a GitHub id where there is none."""
+    wanted = (json.dumps(names),)
+    added = await tx.all(
+        """INSERT INTO repos (name) SELECT value FROM json_each(?)
+           WHERE NOT EXISTS (SELECT 1 FROM names WHERE name = value) RETURNING name, id""",
+        wanted,
+    )
+    await tx.run_many("INSERT INTO names VALUES (?, ?)", map(tuple, added))
+    return await tx.column("SELECT repo_id FROM json_each(?) CROSS JOIN names ON name = value", wanted)
 
 
 async def _add(tx: Transaction, name: str) -> int:

@@ -125,9 +125,3 @@ async def languages(db: Reader) -> list[str]:
 
 async def has_snapshot(db: Reader, repo_id: int) -> bool:
     return bool(await db.value("SELECT 1 FROM snapshots WHERE repo_id = ? LIMIT 1", (repo_id,)))
-
-
-async def is_on_watchlist(db: Reader, guild_id: int, repo_id: int) -> bool:
-    return bool(
-        await db.value("SELECT 1 FROM watchlist WHERE guild_id = ? AND repo_id = ?", (guild_id, repo_id))
-    )

@@ -26,3 +26,13 @@ async def of_guild(db: Reader, guild_id: int) -> list[Repo]:
         (guild_id,),
     )
     return [repo_from(row) for row in rows]
+
+
+async def size(db: Reader, guild_id: int) -> int:
+    return int(await db.value("SELECT count(*) FROM watchlist WHERE guild_id = ?", (guild_id,)))
+
+
+async def has(db: Reader, guild_id: int, repo_id: int) -> bool:
+    return bool(
+        await db.value("SELECT 1 FROM watchlist WHERE guild_id = ? AND repo_id = ?", (guild_id, repo_id))
+    )

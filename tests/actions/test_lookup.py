@@ -96,7 +96,7 @@ async def test_a_repo_that_is_gone_or_unread_shows_nothing(ctx, clock):
     gone = await add_repo(ctx, "a/secret", [])
     async with ctx.db.transaction() as tx:
         await repos.mark_gone(tx, gone, clock.now())
-        await repos.set_reason(tx, [await repos.add_by_name(tx, "a/listed")], "imported")
+        await repos.set_reason(tx, await repos.add_by_names(tx, ["a/listed"]), "imported")
     with pytest.raises(NotFoundError, match="no longer public"):
         await lookup.repo(ctx, None, "a/secret", 1)
     with pytest.raises(NotFoundError, match="no longer public"):

@@ -87,7 +87,7 @@ async def test_only_watched_and_leading_public_repos_are_asked_about(ctx, fake, 
     (gone,) = await watch(ctx, "a/gone")
     async with ctx.db.transaction() as tx:
         await repos.mark_gone(tx, gone, ctx.clock.now())
-        await repos.set_reason(tx, [await repos.add_by_name(tx, "a/unconfirmed")], "tracked")
+        await repos.set_reason(tx, await repos.add_by_names(tx, ["a/unconfirmed"]), "tracked")
     await run(8)
     asked = {request.url.params["url"] for _, request in fake.requests if "url" in request.url.params}
     assert asked == {"https://github.com/a/overall", "https://github.com/a/cuda"}

@@ -37,7 +37,7 @@ async def test_a_freed_name_goes_to_the_repo_that_took_it(ctx, clock):
 async def test_an_imported_old_name_joins_the_repo_that_it_led_to(ctx, clock):
     [current] = await observe(ctx, seen("new-org/tool", clock.now(), 12, github_id=7))
     async with ctx.db.transaction() as tx:
-        old = await repos.add_by_name(tx, "old-org/tool")
+        (old,) = await repos.add_by_names(tx, ["old-org/tool"])
         await repos.set_reason(tx, [old], "imported")
         await watchlist.add(tx, 1, [old], clock.now())
         await tx.run("INSERT INTO snapshots SELECT ?, day - 1, 10, NULL, 0 FROM snapshots", (old,))
@@ -51,7 +51,7 @@ async def test_an_imported_old_name_joins_the_repo_that_it_led_to(ctx, clock):
 
 async def test_an_imported_repo_gets_its_id_at_its_first_poll(ctx, clock):
     async with ctx.db.transaction() as tx:
-        imported = await repos.add_by_name(tx, "example-lab/tool")
+        (imported,) = await repos.add_by_names(tx, ["example-lab/tool"])
 
     assert await observe(ctx, seen("Example-Lab/tool", clock.now(), 5, github_id=7)) == [imported]
     assert (await repos.get(ctx.db, imported)).github_id == 7

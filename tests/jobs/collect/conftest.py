@@ -31,7 +31,7 @@ class Bot:
 
     async def import_names(self, *names):
         async with self.ctx.db.transaction() as tx:
-            await repos.set_reason(tx, [await repos.add_by_name(tx, name) for name in names], "imported")
+            await repos.set_reason(tx, await repos.add_by_names(tx, names), "imported")
 
     async def record(self, name):
         repo = await repos.find(self.ctx.db, name)
